@@ -87,14 +87,9 @@ func (q *inquiry) failures() (all []*facts, err error) {
 	return all, err
 }
 
-// findTarget takes the default branch for a run with no target, and for one whose target has no runs of the job, as in a
-// stack of pull requests. It returns the branch's newest run.
+// findTarget takes the first branch that has run the job, and returns its newest run.
 func (q *inquiry) findTarget() (newest models.Run, err error) {
-	choices := [][]string{q.project.DefaultBranches()}
-	if q.run.TargetBranch != "" {
-		choices = [][]string{{q.run.TargetBranch}, q.project.DefaultBranches()}
-	}
-	for _, names := range choices {
+	for _, names := range history.TargetsOf(q.project, q.run) {
 		q.target = history.Branch{LaneID: q.lane.ID, Names: names, Until: q.upload.FinishedAt, ExceptRun: q.run.ID}
 		if newest, err = q.target.Newest(q.db); err != nil || newest.ID != 0 {
 			return newest, err

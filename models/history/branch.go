@@ -24,6 +24,15 @@ type Branch struct {
 	ExceptRun int64
 }
 
+// TargetsOf returns the branches that a run is compared with, each by its names, the first choice first.
+// The default branch serves a run with no target, and one whose target has no runs of the job, as in a stack of pull requests.
+func TargetsOf(project *models.Project, run models.Run) [][]string {
+	if run.TargetBranch == "" {
+		return [][]string{project.DefaultBranches()}
+	}
+	return [][]string{{run.TargetBranch}, project.DefaultBranches()}
+}
+
 // TestVariant is one variant of a test.
 type TestVariant struct {
 	TestID    int64

@@ -111,10 +111,7 @@ func partsOfRuns(db *gorm.DB, runIDs []int64) (parts []runPart, err error) {
 // runsBefore returns the last full runs of the job that a run is compared with, newest first.
 // A pipeline can be named otherwise for a pull request, so another one with that job stands in for its own.
 func runsBefore(db *gorm.DB, project *models.Project, run models.Run) (ids []int64, err error) {
-	choices := [][]string{project.DefaultBranches()}
-	if run.TargetBranch != "" {
-		choices = [][]string{{run.TargetBranch}, project.DefaultBranches()}
-	}
+	choices := TargetsOf(project, run)
 	for i := 0; err == nil && len(ids) == 0 && i < len(choices); i++ {
 		err = db.Raw(`SELECT unnest(ids) FROM (SELECT ids FROM lanes own JOIN lanes USING (project_id, job, leg), LATERAL (SELECT ARRAY(
 				SELECT id FROM runs WHERE lane_id = lanes.id AND finished_at <= @at AND id <> @run AND is_full AND counts AND branch = ANY(@branches)
