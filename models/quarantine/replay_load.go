@@ -49,7 +49,7 @@ func openPeriod(db *gorm.DB, settings []*models.Project, from, until time.Time) 
 	}
 	p := &period{
 		from: from, project: project, tests: tests, jobsAt: from,
-		failing: map[branchInLane]map[history.TestVariant]history.Latest{}, lastPushed: map[branchInLane]time.Time{},
+		failing: map[branchInLane]map[history.TestVariant]branchFailure{}, lastPushed: map[branchInLane]time.Time{},
 		history: replay.New(retired, func(id int32) absence.Place { return tests[int64(id)].Place }),
 	}
 	for _, q := range stored {

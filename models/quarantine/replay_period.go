@@ -31,7 +31,7 @@ type period struct {
 	// overrides are those that people had yet to make, the next first.
 	overrides []override
 	// failing holds the failures of the branches that have had a run lately, and lastPushed when that was.
-	failing    map[branchInLane]map[history.TestVariant]history.Latest
+	failing    map[branchInLane]map[history.TestVariant]branchFailure
 	lastPushed map[branchInLane]time.Time
 	// jobsAt is when the jobs will see the newest uploads.
 	jobsAt time.Time
@@ -84,7 +84,7 @@ func (p *period) add(u storedUpload) {
 		}
 	}
 	results := p.resultsOf(u)
-	p.noteFailing(u, results)
+	p.noteFailing(u)
 	p.history.Add(replay.Upload{
 		Run: int64(u.run.Number), Lane: u.run.LaneID, Shard: u.ShardIndex, At: u.FinishedAt,
 		Build: history.BuildKey(u.place.Pipeline, u.run.Build), Branch: u.run.Branch, Commit: u.run.Commit,

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"flakeward/internal/core/replay"
 	"flakeward/internal/core/verdict"
 	"flakeward/models"
 	"flakeward/models/history"
@@ -18,25 +17,36 @@ type branchInLane struct {
 	name   string
 }
 
-// noteFailing keeps what [history.Branch.Failing] would find, but for an incident's failures, if a side has a use for it.
-func (p *period) noteFailing(u storedUpload, results []replay.Result) {
+// branchFailure is a test's latest failure on a branch, with its run.
+type branchFailure struct {
+	history.Latest
+	runID int64
+}
+
+// noteFailing keeps what [history.Branch.Failing] would find, if a side has a use for it. It leaves out an incident's
+// failures, and cannot tell that a run is of an older commit.
+func (p *period) noteFailing(u storedUpload) {
 	if u.run.IsPullRequest || u.run.Branch == "" || !slices.ContainsFunc(p.sides, func(s *side) bool { return s.project.ForgiveTargetFailures }) {
 		return
 	}
 	branch := branchInLane{u.run.LaneID, u.run.Branch}
 	if p.failing[branch] == nil {
-		p.failing[branch] = map[history.TestVariant]history.Latest{}
+		p.failing[branch] = map[history.TestVariant]branchFailure{}
 	}
 	failing := p.failing[branch]
-	for _, result := range results {
-		if !result.Unreached {
-			delete(failing, history.TestVariant{TestID: int64(result.Test), VariantID: result.Variant})
+	for _, group := range u.outcomes {
+		for _, testID := range group.TestIDs {
+			delete(failing, history.TestVariant{TestID: int64(testID), VariantID: group.VariantID})
 		}
+	}
+	if u.endsRun && u.run.IsFull && !u.run.Inherits {
+		maps.DeleteFunc(failing, func(_ history.TestVariant, f branchFailure) bool { return f.runID != u.run.ID })
 	}
 	for _, d := range u.details {
 		if key := (history.TestVariant{TestID: d.TestID, VariantID: d.VariantID}); d.Outcome == models.Failed && !d.Incident {
 			named := p.named(d)
-			failing[key] = history.Latest{TestVariant: key, Test: named.Test, Variant: named.Variant, FinishedAt: u.FinishedAt, Attempts: d.Attempts}
+			latest := history.Latest{TestVariant: key, Test: named.Test, Variant: named.Variant, FinishedAt: u.FinishedAt, Attempts: d.Attempts}
+			failing[key] = branchFailure{latest, u.run.ID}
 		}
 	}
 	p.lastPushed[branch] = u.FinishedAt
@@ -55,5 +65,5 @@ func (s *side) targetRule(u storedUpload, d models.ResultDetail) (verdict.Rule, 
 	if !fails || !s.project.ForgiveTargetFailures {
 		return verdict.Rule{}, false
 	}
-	return knownerror.TargetRule(failure, verdict.Place{Branch: u.run.TargetBranch})
+	return knownerror.TargetRule(s.project, failure.Latest, verdict.Place{Branch: u.run.TargetBranch})
 }

@@ -180,6 +180,13 @@ func TestAReplayForgivesWhatTheTargetBranchWasFailing(t *testing.T) {
 	p.Play("a", "F", pullRequest)
 	p.Play("a", "FP")
 	p.Play("a", "F", pullRequest)
+	p.Play("a", "FS")
+	p.Play("a", "F", pullRequest)
+	p.Play("a", "F")
+	p.Play("without a", "P")
+	p.Play("a", "F", pullRequest)
+	p.Play("a", "F", func(r *wire.Run) { r.Branch = "release" })
+	p.Play("a", "F", func(r *wire.Run) { r.Branch, r.TargetBranch = "main", "release" })
 
 	current, proposed := replayed(t, s, p, 7, kit.JSON{"forgive_target_failures": false})
 	assert.Equal(t, api.ReplayFigures{BuildsSaved: 1}, current)

@@ -34,8 +34,6 @@ func addTargetFailures(db *gorm.DB, set *verdict.RuleSet, project *models.Projec
 	// A file or a cache cannot learn of the pass that ends a cover, so each rule lasts only as long as a run may take.
 	// Whole hours keep the answer, and its ETag, the same meanwhile.
 	lease, room := now.Truncate(time.Hour).Add(time.Hour+project.RunTimeout()), mostTargetFailures
-	// A run that names a target and no branch is a pull request's.
-	stayRed := slices.DeleteFunc(project.DefaultBranches(), func(name string) bool { return name == "" })
 	for _, job := range jobs {
 		failures, err := job.failures(db, project, now)
 		if err != nil {
@@ -45,8 +43,7 @@ func addTargetFailures(db *gorm.DB, set *verdict.RuleSet, project *models.Projec
 			if room == 0 {
 				return nil
 			}
-			if rule, covers := job.rule(failure, lease); covers {
-				rule.ExceptBranches = stayRed
+			if rule, covers := job.rule(project, failure, lease); covers {
 				set.Rules, room = append(set.Rules, rule), room-1
 			}
 		}
@@ -86,8 +83,8 @@ func (j failingJob) failures(db *gorm.DB, project *models.Project, now time.Time
 }
 
 // rule reports false where [knownerror.TargetRule] does.
-func (j failingJob) rule(failure history.Latest, lease time.Time) (verdict.Rule, bool) {
-	rule, covers := knownerror.TargetRule(failure, verdict.Place{Branch: j.Branch, Pipeline: j.Pipeline, Job: j.Job, Leg: j.Leg})
+func (j failingJob) rule(project *models.Project, failure history.Latest, lease time.Time) (verdict.Rule, bool) {
+	rule, covers := knownerror.TargetRule(project, failure, verdict.Place{Branch: j.Branch, Pipeline: j.Pipeline, Job: j.Job, Leg: j.Leg})
 	if lease.Before(*rule.EndsAt) {
 		rule.EndsAt = new(lease.UTC())
 	}
