@@ -64,12 +64,21 @@ func (c Claim) checkCommitted(ctx context.Context) error {
 	if status == "" {
 		return nil
 	}
-	changes := strings.Split(status, "\n")
-	files := strings.TrimSpace(changes[0][2:])
-	if len(changes) > 1 {
-		files += fmt.Sprintf(" and %d more", len(changes)-1)
+	return fmt.Errorf("the checkout has uncommitted changes (%s)", firstAndMore(strings.TrimSpace(status[2:])))
+}
+
+// Untracked names the files that are neither committed nor ignored. It is empty if git knows of none.
+func (c Claim) Untracked(ctx context.Context) string {
+	files, _ := c.git(ctx, "ls-files", "--others", "--exclude-standard")
+	return firstAndMore(files)
+}
+
+func firstAndMore(lines string) string {
+	first, _, _ := strings.Cut(lines, "\n")
+	if more := strings.Count(lines, "\n"); more > 0 {
+		return fmt.Sprintf("%s and %d more", first, more)
 	}
-	return fmt.Errorf("the checkout has uncommitted changes (%s)", files)
+	return first
 }
 
 func (c Claim) checkPushed(ctx context.Context) error {

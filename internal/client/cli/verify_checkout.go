@@ -36,6 +36,9 @@ func (v *verification) checkWillCount(ctx context.Context) (err error) {
 		}
 		return Conflict(fmt.Errorf("passes count only for code that is %s, but %w. Use --dry-run to try a fix", needed, err))
 	}
+	if files := v.claim.Untracked(ctx); files != "" {
+		v.env.warn("the commit lacks the checkout's untracked files (%s); commit any that the fix needs", files)
+	}
 	return nil
 }
 

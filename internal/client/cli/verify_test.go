@@ -75,8 +75,9 @@ func TestVerifyCountsOnlyCommittedCode(t *testing.T) {
 	verify("--dry-run", "--times=1").expect(0, "nothing was recorded")
 
 	s.commit("fix.py")
+	s.write("a_helper.py", "")
 	s.args = slices.Concat([]string{"sh", "-c", `echo during > fix.py; exec "$@"`, "sh"}, s.args)
-	verify().expect(4, "repetition 1 was not recorded", "fix.py")
+	verify().expect(4, "untracked files (a_helper.py", "repetition 1 was not recorded", "fix.py")
 	s.flakeward("quarantines", "get", s.name(quoted)).expect(0, "0 of 3")
 }
 
@@ -110,5 +111,6 @@ func TestVerifyPicksTheTestThroughAnAdapter(t *testing.T) {
 	assert.Equal(t, map[string]int{adds: 1, addsTwice: 1, "namesake": 1}, s.executions())
 
 	s.setenv("FLAKEWARD_PREFIX=")
-	verify(first).expect(2, `if "web" is a prefix`)
+	verify(first).expect(0, "Passes in a row: 2 of")
+	assert.Len(t, s.executions(), 1)
 }

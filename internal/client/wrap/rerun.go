@@ -42,10 +42,16 @@ func (s *Session) Repeat(rerunner runner.Rerunner, test verdict.Result) (verdict
 		}
 	}
 	found, err := findAgain(test, results, 1)
-	if prefix := s.likelyPrefix(test); err != nil && prefix != "" {
-		err = fmt.Errorf("%w; if %q is a prefix, give it with --prefix", err, prefix)
+	prefix := s.likelyPrefix(test)
+	switch {
+	case err == nil || prefix == "":
+		return found, err
+	case slices.ContainsFunc(results, ran):
+		// It may have been among those, and a second try would hide how it did.
+		return found, fmt.Errorf("%w; if %q is a prefix, give it with --prefix", err, prefix)
 	}
-	return found, err
+	s.options.Prefix = prefix
+	return s.Repeat(rerunner, test)
 }
 
 func (s *Session) request(tests, suite []verdict.Result) runner.Request {
