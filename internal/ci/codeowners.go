@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"flakeward/internal/core/wire"
 )
 
@@ -35,6 +38,9 @@ func (r *Repository) Ownership(ctx context.Context, system string) (wire.Ownersh
 		return wire.Ownership{}, err
 	case len(raw) > wire.MaxCodeOwnersBytes:
 		return wire.Ownership{}, fmt.Errorf("it is larger than %d KiB", wire.MaxCodeOwnersBytes>>10)
+	}
+	if raw, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw); err != nil {
+		return wire.Ownership{}, err
 	}
 	text, digest := wire.CleanCodeOwners(string(raw))
 	found := wire.Ownership{CodeOwners: &text, CodeOwnersDigest: digest}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"flakeward/internal/core/wire"
 	"flakeward/internal/test/kit"
@@ -69,7 +70,13 @@ func TestUploadsFollowTheRepositorysCodeOwners(t *testing.T) {
 	assert.Equal(t, "@new, @shop/own", upload(root, "api"))
 	assert.Contains(t, output, "CODEOWNERS was not read: it is larger than 512 KiB")
 
-	require.NoError(t, os.Remove(filepath.Join(root.dir, "CODEOWNERS")))
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("* @powershell\r\n")
+	require.NoError(t, err)
+	root.write("CODEOWNERS", wide)
 	commit("2020-01-04")
+	assert.Equal(t, "@powershell, @shop/own", upload(root, "api"))
+
+	require.NoError(t, os.Remove(filepath.Join(root.dir, "CODEOWNERS")))
+	commit("2020-01-05")
 	assert.Equal(t, ", @shop/own", upload(root, "api"), "the file was deleted")
 }
