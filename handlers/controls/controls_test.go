@@ -172,6 +172,8 @@ func TestTheDialogOffersNothingPastTheLongestDuration(t *testing.T) {
 	dialog := owner.Get(paths.NewQuarantine(p.Slug, p.Test("t0").ID))
 	assert.Equal(t, "7 days", dialog.Text(".segmented"))
 	assert.Equal(t, 1, dialog.Find("[name=days][checked]").Length())
+	settings := owner.Get(paths.ControlSettings(p.Slug))
+	assert.Equal(t, "7", settings.Find("[name=default_duration_days][checked]").AttrOr("value", ""))
 }
 
 func TestAPagePastTheEndOfAListLeadsToTheLast(t *testing.T) {

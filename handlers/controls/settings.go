@@ -21,7 +21,7 @@ import (
 func settingsForm(c echo.Context, p *models.Project) (controlview.Settings, error) {
 	conflict := web.Merge(c, url.Values{
 		"quarantine_limit_percent": {strconv.FormatFloat(p.QuarantineLimitPercent, 'f', -1, 64)},
-		"default_duration_days":    {strconv.Itoa(p.DefaultDurationDays)},
+		"default_duration_days":    {strconv.Itoa(p.QuarantineDays())},
 		"max_duration_days":        {strconv.Itoa(p.MaxDurationDays)},
 		"release_after_passes":     {strconv.Itoa(p.ReleaseAfterPasses)},
 		"release_on_evidence":      web.Box(p.ReleaseOnEvidence),
