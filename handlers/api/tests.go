@@ -10,6 +10,7 @@ import (
 	"flakeward/internal/core/wire"
 	"flakeward/models"
 	"flakeward/models/history"
+	"flakeward/models/knownerror"
 	"flakeward/models/quarantine"
 	"flakeward/models/stats"
 	"flakeward/models/tests"
@@ -149,7 +150,7 @@ func (r testRoutes) results(ctx context.Context, access models.Access, in *testP
 
 func (r testRoutes) errors(ctx context.Context, access models.Access, in *testPage) (wire.List[TestError], error) {
 	profile, err := r.tests.Profile(ctx, access, in.ID)
-	return List(models.PageOf(profile.Errors, in.Page()), func(group history.RecurringError) TestError {
+	return List(models.PageOf(profile.Errors, in.Page()), func(group knownerror.RecurringError) TestError {
 		return TestError{Example: group.Example, Failures: group.Failures, LastRun: group.Latest.RunNumber}
 	}), err
 }

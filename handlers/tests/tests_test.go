@@ -115,3 +115,39 @@ func TestFlakyView(t *testing.T) {
 	}
 	require.NotContains(t, p.AddMember(models.Viewer).Browser().Get(p.Page+"/flaky").Want(http.StatusOK).Text("tbody"), "Quarantine")
 }
+
+func TestNoPageOffersToQuarantineASubtestOfACriticalTest(t *testing.T) {
+	t.Parallel()
+	p := kit.Start(t).AddProject()
+	inGo := func(r *wire.Run) {
+		for i := range r.Results {
+			r.Results[i].Framework = "go"
+		}
+	}
+	for _, attempts := range []string{"FP", "F"} {
+		p.Upload(kit.Outcomes{"shop › TestPay": "P", "shop › TestPay/card": attempts}, inGo)
+	}
+	owner, id := p.Owner.Browser(), p.Test("shop › TestPay/card").ID
+	offers := func() (found []int) {
+		for _, path := range []string{paths.Test(p.Slug, id), paths.Run(p.Slug, 2), paths.Flaky(p.Slug)} {
+			found = append(found, min(1, owner.Get(path).Find("[hx-get*='/quarantines/new']").Length()))
+		}
+		return found
+	}
+	require.Equal(t, []int{1, 1, 1}, offers())
+	p.Owner.Must(http.MethodPatch, fmt.Sprint(p.API, "/tests/", p.Test("shop › TestPay").ID), kit.JSON{"critical": true})
+	require.Equal(t, []int{0, 0, 0}, offers())
+}
+
+func TestATestsErrorsAreToldApartAsKnownErrorsAre(t *testing.T) {
+	t.Parallel()
+	p := kit.Start(t).AddProject()
+	for _, locator := range []string{"#pay", "#cart", "#pay"} {
+		p.Play("a", "F", func(r *wire.Run) {
+			r.Results[0].Attempts[0].Errors[0].Message = "Error: expect(locator).toBeVisible() failed\n\nLocator: locator('" + locator + "')"
+		})
+	}
+	p.Play("a", "F", func(r *wire.Run) { r.Results[0].Attempts[0].Errors, r.Results[0].Attempts[0].Score = nil, new(0.2) })
+	errors := p.Owner.Browser().Get(paths.Test(p.Slug, p.Test("a").ID)).Text("li:contains('last seen')")
+	require.Regexp(t, `#pay'\)\s*2 failures.*Missed its threshold\s*1 failure.*#cart'\)\s*1 failure`, errors)
+}

@@ -1,8 +1,6 @@
 package history
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -88,35 +86,4 @@ func CoveredFailures(db *gorm.DB, quarantineID int64, since time.Time, page mode
 		list.Items[i].Error = verdict.FirstLine(list.Items[i].Error)
 	}
 	return list, err
-}
-
-// RecurringError is the failures that share a first line, but for the parts that may differ.
-type RecurringError struct {
-	// Example is the error as it last occurred, in Latest. It is empty for failures with no error text.
-	Example  verdict.Error
-	Latest   Failure
-	Failures int
-}
-
-// Recurring groups failures, given newest first, by their errors. The commonest comes first.
-func Recurring(failures []Failure) (groups []RecurringError) {
-	places := map[string]int{}
-	for _, failure := range failures {
-		errors, counted := failure.Errors(), map[string]bool{}
-		if len(errors) == 0 {
-			errors = []verdict.Error{{}}
-		}
-		for _, group := range verdict.GroupErrors(errors) {
-			key := verdict.Normalize(verdict.FirstLine(group[0].Message))
-			if _, known := places[key]; !known {
-				places[key], groups = len(groups), append(groups, RecurringError{Example: group[0], Latest: failure})
-			}
-			if !counted[key] {
-				counted[key] = true
-				groups[places[key]].Failures++
-			}
-		}
-	}
-	slices.SortStableFunc(groups, func(a, b RecurringError) int { return cmp.Compare(b.Failures, a.Failures) })
-	return groups
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -21,9 +22,14 @@ func resultsOf(db *gorm.DB, projectID int64, uploads []Upload, testIDs []int64, 
 	if err != nil {
 		return nil, err
 	}
+	critical, err := quarantine.CriticalAmong(db, testIDs...)
+	if err != nil {
+		return nil, err
+	}
 	byTest, found := map[int64]*Result{}, []int64{}
 	for _, test := range tests {
-		byTest[test.ID], found = &Result{Test: test, Quarantines: quarantines[test.ID]}, append(found, test.ID)
+		byTest[test.ID] = &Result{Test: test, Quarantines: quarantines[test.ID], TreatedAsCritical: slices.Contains(critical, test.ID)}
+		found = append(found, test.ID)
 	}
 	executions, err := executionsOf(db, projectID, uploads, found)
 	for _, execution := range executions {

@@ -11,8 +11,8 @@ import (
 const MissedThreshold = "Missed its threshold"
 
 // Missed says how the execution fell short of the threshold that it was judged by. It is zero if it did not.
-func (e Execution) Missed(test string) verdict.Missed {
-	threshold, judged := e.Upload.Verdict.Facts.Thresholds[test]
+func (e Execution) Missed() verdict.Missed {
+	threshold, judged := e.Upload.Verdict.Facts.Thresholds[e.ReportedAs]
 	if !judged || e.Outcome != models.Failed {
 		return verdict.Missed{}
 	}
@@ -22,7 +22,7 @@ func (e Execution) Missed(test string) verdict.Missed {
 // Missed is that of the first execution that fell short of its threshold.
 func (r Result) Missed() (missed verdict.Missed) {
 	for _, e := range r.Executions {
-		if missed = e.Missed(e.ReportedAs); missed.Trials > 0 {
+		if missed = e.Missed(); missed.Trials > 0 {
 			break
 		}
 	}

@@ -25,6 +25,8 @@ type FlakyTest struct {
 	// Test holds the id, name, file, owners, kinds, retries and critical mark.
 	Test        *models.Test
 	Quarantined bool
+	// TreatedAsCritical is also set for a Go subtest of a critical test.
+	TreatedAsCritical bool
 	// LastRun is the number of the test's newest run in the window, or 0.
 	LastRun     int
 	LastRunAt   time.Time
@@ -130,16 +132,19 @@ func (s *Service) survey(ctx context.Context, access models.Access, days int) (s
 
 func loadTests(db *gorm.DB, lists ...[]FlakyTest) error {
 	var ids []int64
-	byID := map[int64]*models.Test{}
+	rows := map[int64][]*FlakyTest{}
 	for _, list := range lists {
 		for i, row := range list {
-			if byID[row.testID] == nil {
-				byID[row.testID], ids = &models.Test{}, append(ids, row.testID)
-			}
-			list[i].Test = byID[row.testID]
+			rows[row.testID], ids = append(rows[row.testID], &list[i]), append(ids, row.testID)
+			list[i].Test = &models.Test{}
 		}
 	}
-	query := db.Raw("SELECT id, name, file, owners, kind, reported_kind, retries, critical_at FROM tests WHERE id = ANY(?)", models.Array(ids))
+	query := db.Raw("SELECT id, name, file, owners, kind, reported_kind, retries, critical_at, "+models.TreatedAsCritical+" FROM tests WHERE id = ANY(?)", models.Array(ids))
 	var t models.Test
-	return models.EachRow(query, []any{&t.ID, &t.Name, &t.File, &t.Owners, &t.Kind, &t.ReportedKind, &t.Retries, &t.CriticalAt}, func() { *byID[t.ID] = t })
+	var critical bool
+	return models.EachRow(query, []any{&t.ID, &t.Name, &t.File, &t.Owners, &t.Kind, &t.ReportedKind, &t.Retries, &t.CriticalAt, &critical}, func() {
+		for _, row := range rows[t.ID] {
+			*row.Test, row.TreatedAsCritical = t, critical
+		}
+	})
 }

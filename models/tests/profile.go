@@ -10,6 +10,7 @@ import (
 	"flakeward/models"
 	"flakeward/models/health"
 	"flakeward/models/history"
+	"flakeward/models/knownerror"
 	"flakeward/models/quarantine"
 	"flakeward/models/watch"
 )
@@ -25,6 +26,8 @@ type Controls struct {
 	Entry
 	// Watch is the actor's, or nil.
 	Watch *watch.Watch
+	// TreatedAsCritical is also set for a Go subtest of a critical test.
+	TreatedAsCritical bool
 }
 
 // Profile is a test over time.
@@ -33,14 +36,12 @@ type Profile struct {
 	Recent []models.Outcome
 	// Days holds the period of its rates, by day in UTC, oldest first.
 	Days    []history.Day
-	Errors  []history.RecurringError
+	Errors  []knownerror.RecurringError
 	Results []history.TestResult
 	// Changes are those of its health, newest first. Assessment holds it against the bars of auto-quarantine.
 	Changes    []health.Change
 	Assessment flakiness.Assessment
 	Onset      health.Onset
-	// TreatedAsCritical is also set for a Go subtest of a critical test.
-	TreatedAsCritical bool
 	// LooksLike is left for [Service.LooksLike] to give, as only the page shows it.
 	LooksLike *Entry
 }
@@ -50,6 +51,11 @@ func (s *Service) Controls(ctx context.Context, access models.Access, id int64) 
 	if controls.Entry, err = s.Get(ctx, access, id); err != nil {
 		return controls, err
 	}
+	critical, err := quarantine.CriticalAmong(s.store.DB(ctx), controls.ID)
+	if err != nil {
+		return controls, err
+	}
+	controls.TreatedAsCritical = len(critical) > 0
 	watches, err := watch.Of(s.store.DB(ctx), access.UserID(), controls.ID)
 	if own, watching := watches[controls.ID]; watching {
 		controls.Watch = &own
@@ -63,11 +69,6 @@ func (s *Service) Profile(ctx context.Context, access models.Access, id int64) (
 		return profile, err
 	}
 	db, now := s.store.DB(ctx), s.store.Now()
-	critical, err := quarantine.CriticalAmong(db, profile.ID)
-	if err != nil {
-		return profile, err
-	}
-	profile.TreatedAsCritical = len(critical) > 0
 	// The assessment reads up to a thousand results, which takes as long as the rest.
 	err = models.Together(func() (err error) {
 		profile.Assessment, err = health.Assess(db, access.Project, profile.Test, now)
@@ -90,7 +91,7 @@ func (p *Profile) readHistory(db *gorm.DB, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	p.Recent, p.Errors = recent[p.ID], history.Recurring(failures)
+	p.Recent, p.Errors = recent[p.ID], knownerror.Recurring(failures)
 	if p.Days, err = history.Days(db, p.ID, now); err != nil {
 		return err
 	}

@@ -522,7 +522,7 @@ func executionSummary(c run.Case, e run.Execution) string {
 		}
 	}
 	trials := trialSummary(e.Attempts)
-	if missed := e.Missed(e.ReportedAs); missed.Trials > 0 {
+	if missed := e.Missed(); missed.Trials > 0 {
 		trials = missed.String()
 	}
 	add(trials != "", trials)

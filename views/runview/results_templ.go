@@ -633,7 +633,7 @@ func quarantineButton(access models.Access, number int, r run.Result) templ.Comp
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case access.Can(models.Edit) && r.Test.Listed && !r.Test.Critical():
+		case access.Can(models.Edit) && r.Test.Listed && !r.TreatedAsCritical:
 			templ_7745c5c3_Err = ui.Button(ui.Action{
 				ID: id, Label: "Quarantine", Icon: ui.IconShield, Small: true,
 				Dialog: paths.With(paths.NewQuarantine(slug, r.Test.ID), "run", strconv.Itoa(number)),

@@ -26,7 +26,7 @@ func trigger(test tests.Controls, id string) ui.Action {
 	case len(test.Quarantines) > 0:
 		last := slices.MaxFunc(test.Quarantines, func(a, b models.Quarantine) int { return a.EndsAt.Compare(b.EndsAt) })
 		return ui.Action{ID: id, Label: "Quarantined · ends " + ui.Date(last.EndsAt), Icon: ui.IconShield}
-	case test.Critical():
+	case test.TreatedAsCritical:
 		return ui.Action{ID: id, Label: "Critical", Icon: ui.IconCritical}
 	}
 	return ui.Action{ID: id, Label: "Test Controls", Icon: ui.IconShield}
@@ -54,7 +54,7 @@ func quarantineActions(access models.Access, test tests.Controls, place ButtonPl
 	if len(test.Quarantines) > 0 {
 		actions = append(actions, ui.Action{Label: "Fix with AI", Icon: ui.IconSparkle, Dialog: paths.FixQuarantine(slug, test.Quarantines[0].ID)})
 	}
-	if !canEdit || test.Critical() {
+	if !canEdit || test.TreatedAsCritical {
 		return actions
 	}
 	add := ui.Action{Label: "Quarantine", Icon: ui.IconShield, Dialog: paths.NewQuarantine(slug, test.ID)}

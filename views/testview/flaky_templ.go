@@ -449,7 +449,7 @@ func flakyRow(access models.Access, row stats.FlakyTest) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if access.Can(models.Edit) && !row.Quarantined && !row.Test.Critical() {
+		if access.Can(models.Edit) && !row.Quarantined && !row.TreatedAsCritical {
 			templ_7745c5c3_Err = ui.Button(ui.Action{
 				Label: "Quarantine", Small: true, ID: fmt.Sprint("quarantine-", row.Test.ID), Dialog: paths.NewQuarantine(slug, row.Test.ID),
 			}).Render(ctx, templ_7745c5c3_Buffer)
