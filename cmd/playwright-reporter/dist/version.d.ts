@@ -1,2 +1,2 @@
 /** The release of this package, which is also the server's. */
-export declare const version = "0.1.0";
+export declare const version = "0.2.0";

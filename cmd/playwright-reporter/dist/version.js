@@ -2,4 +2,4 @@
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.version = void 0;
 /** The release of this package, which is also the server's. */
-exports.version = '0.1.0';
+exports.version = '0.2.0';
