@@ -15,12 +15,15 @@ import (
 )
 
 // ServeReporter offers the Playwright reporter's npm tarball, so that installing it needs no registry.
-func ServeReporter(e *echo.Echo, tarball func() ([]byte, error)) {
+func ServeReporter(e *echo.Echo, tarball func(pinned string) ([]byte, error)) {
+	const pinned = "Pacote-Integrity" // npm sends its lockfile's checksum in this header.
 	offer(e, paths.Reporter, func(c echo.Context) error {
-		content, err := tarball()
+		content, err := tarball(c.Request().Header.Get(pinned))
 		if err != nil {
 			return err
 		}
+		// With no-store, npm would pin no checksum.
+		c.Response().Header().Set(echo.HeaderCacheControl, "no-cache")
 		return c.Blob(http.StatusOK, "application/gzip", content)
 	})
 }

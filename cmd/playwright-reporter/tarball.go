@@ -5,19 +5,40 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"crypto/sha512"
 	"embed"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"time"
 )
 
 //go:embed package.json README.md LICENSE dist
 var files embed.FS
 
-// Tarball returns the npm package flakeward-playwright as a .tgz file. The same files always give
-// the same bytes, because lockfiles record the tarball's checksum.
-func Tarball() ([]byte, error) {
+//go:embed released
+var released embed.FS
+
+// Tarball returns the npm package flakeward-playwright as a .tgz file. It is today's, unless pinned has a lockfile's checksum of
+// an earlier release, whose installs would otherwise fail once the server is upgraded.
+func Tarball(pinned string) ([]byte, error) {
+	earlier, err := released.ReadDir("released")
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range earlier {
+		content, err := released.ReadFile("released/" + entry.Name())
+		if sum := sha512.Sum512(content); err != nil || strings.Contains(pinned, base64.StdEncoding.EncodeToString(sum[:])) {
+			return content, err
+		}
+	}
+	return pack()
+}
+
+// pack always gives the same bytes for the same files, because lockfiles record their checksum.
+func pack() ([]byte, error) {
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(zipped)

@@ -13,7 +13,7 @@ import (
 )
 
 func TestTarballInstallsOfflineAndLoadsBothWays(t *testing.T) {
-	tarball, err := reporter.Tarball()
+	tarball, err := reporter.Tarball("")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,8 +46,8 @@ func TestTarballInstallsOfflineAndLoadsBothWays(t *testing.T) {
 }
 
 func TestTarballIsReproducible(t *testing.T) {
-	first, _ := reporter.Tarball()
-	second, _ := reporter.Tarball()
+	first, _ := reporter.Tarball("")
+	second, _ := reporter.Tarball("")
 	if len(first) == 0 || !bytes.Equal(first, second) {
 		t.Errorf("two tarballs differ: %d and %d bytes", len(first), len(second))
 	}
