@@ -87,8 +87,10 @@ type Quarantine struct {
 	ProjectID int64
 	TestID    int64
 	// Test is loaded only where a function says so.
-	Test       Test `gorm:"->"`
-	Source     Source
+	Test   Test `gorm:"->"`
+	Source Source
+	// Imported is set for one from a skip list, whose test may not run until its skip is removed.
+	Imported   bool
 	Reason     string
 	CreatedAt  time.Time
 	CreatedBy  *int64

@@ -28,6 +28,14 @@ func RegisterQuarantines(a *API, quarantines *quarantine.Service) {
 		ID: "create-quarantines", Method: http.MethodPost, Path: "/quarantines/bulk", Summary: "Quarantine several tests, or none if they do not fit",
 		Status: http.StatusCreated, Needs: models.Edit,
 	}, r.createAll)
+	Project(a, Route{
+		ID: "preview-import", Method: http.MethodPost, Path: "/quarantines/import/preview",
+		Summary: "Say what importing a skip list would do, and what is wrong with it", Needs: models.Edit,
+	}, r.previewImport)
+	Project(a, Route{
+		ID: "import-quarantines", Method: http.MethodPost, Path: "/quarantines/import",
+		Summary: "Quarantine the tests of a skip list, or none if a line has a problem", Needs: models.Edit,
+	}, r.importList)
 	Project(a, Route{ID: "edit-quarantine", Method: http.MethodPatch, Path: "/quarantines/{id}", Summary: "Extend or edit a quarantine", Needs: models.Edit}, r.edit)
 	Project(a, Route{ID: "release-quarantine", Method: http.MethodDelete, Path: "/quarantines/{id}", Summary: "Release a quarantine", Needs: models.Edit}, r.release)
 	Project(a, Route{

@@ -37,6 +37,8 @@ func Register(pages *web.Routes, quarantines *quarantine.Service, rules *rules.S
 	pages.Project(http.MethodPost, "/quarantines/errors", models.Edit, h.knownErrors)
 	pages.Project(http.MethodGet, "/quarantines/bulk", models.Edit, h.bulkDialog)
 	pages.Project(http.MethodPost, "/quarantines/bulk", models.Edit, h.createAll)
+	pages.Project(http.MethodGet, "/quarantines/import", models.Edit, h.importDialog)
+	pages.Project(http.MethodPost, "/quarantines/import", models.Edit, h.importList)
 	pages.Project(http.MethodGet, "/quarantines/:id", models.View, h.quarantinePage)
 	pages.Project(http.MethodGet, "/quarantines/:id/details", models.View, h.details)
 	pages.Project(http.MethodGet, "/quarantines/:id/edit", models.Edit, h.inForce(h.editDialog))

@@ -9,6 +9,7 @@ import (
 	"flakeward/internal/core/flakiness"
 	"flakeward/models"
 	"flakeward/models/health"
+	"flakeward/models/history"
 	"flakeward/models/stats"
 )
 
@@ -47,7 +48,14 @@ func (s *Service) releaseDue(tx *models.Tx, project *models.Project) error {
 		if err != nil {
 			return err
 		}
-		if reason, note := due(project, q, activities[q.TestID], recovered, tx.Now); reason != "" {
+		activity := activities[q.TestID]
+		if q.Imported && activity.Stopped {
+			// A pull request that removes the skip runs the test, while the default branch goes on without it.
+			if activity.Stopped, err = history.HasRun(tx.DB, q.TestID, q.CreatedAt, scopeOf(project, &q).homeRuns()); err != nil {
+				return fmt.Errorf("read whether test %d has run since its import: %w", q.TestID, err)
+			}
+		}
+		if reason, note := due(project, q, activity, recovered, tx.Now); reason != "" {
 			endings = append(endings, Ending{ID: q.ID, Reason: reason, Note: note})
 		}
 	}
@@ -64,7 +72,7 @@ func due(project *models.Project, q models.Quarantine, activity models.Activity,
 		return models.Expired, ""
 	case q.Source == models.Auto && q.Test.KeepsFailing && !project.AutoQuarantineBroken:
 		return models.BrokenNotFlaky, "it failed on three commits in a row"
-	case activity.Stopped:
+	case activity.Stopped && (!q.Imported || activity.LastRanAt.After(q.CreatedAt)):
 		return models.StoppedRunning, ""
 	case recovered:
 		return models.HealthyAgain, ""

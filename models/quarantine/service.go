@@ -1,5 +1,6 @@
 // Package quarantine follows a quarantine from its creation, by a person or automatically, to its end.
 //
+// The import files turn a skip list into quarantines.
 // The progress files keep its passes in a row, passes needed and confirmation reruns in step with its test's results.
 // The proof files record repetitions against a commit, and count them once the default branch has it.
 // The release files end the quarantines that have outlived their reason, and warn of those about to expire.

@@ -13,6 +13,9 @@ func NewQuarantine(slug string, testID int64) string {
 // BulkQuarantine is the dialog that quarantines the tests given as test=ID.
 func BulkQuarantine(slug string) string { return quarantines(slug) + "/bulk" }
 
+// ImportQuarantines is the dialog that imports a skip list.
+func ImportQuarantines(slug string) string { return quarantines(slug) + "/import" }
+
 // EditQuarantine is the dialog that extends or edits a quarantine.
 func EditQuarantine(slug string, id int64) string { return Quarantine(slug, id) + "/edit" }
 

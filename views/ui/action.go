@@ -91,13 +91,18 @@ type FormDialog struct {
 	Danger   bool   // the action destroys something
 	Disabled bool   // the form cannot be submitted
 	Wide     bool
+	Files    bool // the form sends a file
 }
 
 func (d FormDialog) formAttributes(ctx context.Context) templ.Attributes {
-	if !isOverlay(ctx) {
-		return nil
+	attrs := templ.Attributes{}
+	if isOverlay(ctx) {
+		attrs = templ.Attributes{"hx-post": d.Action, "hx-target": "#dialog", "hx-sync": "this:drop"}
 	}
-	return templ.Attributes{"hx-post": d.Action, "hx-target": "#dialog", "hx-sync": "this:drop"}
+	if d.Files {
+		attrs["enctype"] = "multipart/form-data"
+	}
+	return attrs
 }
 
 func (d FormDialog) submit() Action {

@@ -18,7 +18,7 @@ type Field struct {
 	Error string // marks the control invalid; the first invalid one takes focus
 
 	ID           string // defaults to "field-" and the name; set it when a page has the name twice
-	Type         string // for [Input]: text by default, or email, password, url, date
+	Type         string // for [Input]: text by default, or email, password, url, date, file
 	Placeholder  string
 	Autocomplete string
 	Required     bool

@@ -43,6 +43,16 @@ func (c *Client) AddQuarantine(ctx context.Context, quarantine wire.NewQuarantin
 	return post[wire.Quarantine](ctx, c, request{url: c.route("/quarantines")}, quarantine, "id", "test")
 }
 
+// PreviewImport asks what importing a skip list would do.
+func (c *Client) PreviewImport(ctx context.Context, list wire.Import) (wire.ImportPlan, error) {
+	return post[wire.ImportPlan](ctx, c, request{url: c.route("/quarantines/import/preview")}, list, "summary", "digest")
+}
+
+// Import quarantines the tests of a skip list.
+func (c *Client) Import(ctx context.Context, list wire.Import) (wire.ImportPlan, error) {
+	return post[wire.ImportPlan](ctx, c, request{url: c.route("/quarantines/import")}, list, "summary", "digest")
+}
+
 // Release ends a quarantine.
 func (c *Client) Release(ctx context.Context, id int64) error {
 	body, err := c.send(ctx, request{method: http.MethodDelete, url: c.route("/quarantines/%d", id)})

@@ -12,10 +12,10 @@ import (
 )
 
 func newQuarantinesCommand(env Env) *cobra.Command {
-	cmd := newParent("quarantines", "Add, list and release quarantines")
+	cmd := newParent("quarantines", "Add, import, list and release quarantines")
 	cmd.Aliases = []string{"quarantine"}
 	c := newConnection(env, cmd)
-	cmd.AddCommand(newAddCommand(c), newListCommand(c), newGetCommand(c), newRemoveCommand(c), newFixCommand(c))
+	cmd.AddCommand(newAddCommand(c), newImportCommand(c), newListCommand(c), newGetCommand(c), newRemoveCommand(c), newFixCommand(c))
 	return cmd
 }
 

@@ -101,3 +101,32 @@ test('saves the settings', async ({ page, project }) => {
   await page.getByRole('button', { name: 'Save' }).click();
   await expect(page.getByText('0 of 25')).toBeVisible();
 });
+
+test('imports a skip list from a file, once its problems are mended and its preview is seen', async ({ page, project }) => {
+  await project.upload({ 'login.spec.ts › remembers': '.', 'login.spec.ts › forgets': '.' });
+  await page.goto(project.page('/controls'));
+  await page.getByRole('link', { name: 'Import' }).click();
+  const dialog = page.getByRole('dialog');
+  const saved = `\r\nTest\tColour\r\nPAYS BY CARD\tSlow\r\ncart.spec.ts > ads an item\t\r\n`;
+  const buffer = Buffer.from(`\ufeff${saved}`, 'utf16le');
+  await dialog.getByLabel('Or Choose a File').setInputFiles({ name: 'skipped.txt', mimeType: 'text/plain', buffer });
+  await dialog.getByRole('button', { name: 'Preview' }).click();
+  await expect(dialog.getByRole('list', { name: 'Problems' })).toContainText(/Line 2\s*The column “Colour” is unknown/);
+  await expectAccessible(page);
+
+  const text = dialog.getByLabel('Paste a List');
+  await expect(text).toHaveValue(saved.replaceAll('\r', ''));
+  await text.fill(saved.replace('Colour', 'Reason'));
+  await dialog.getByRole('button', { name: 'Preview' }).click();
+  await expect(dialog.getByRole('listitem').first()).toContainText(/Did you mean “cart.spec.ts › adds an item”.*Not seen yet/);
+  await expectAccessible(page);
+  expect(await project.items('/quarantines')).toEqual([]);
+
+  await dialog.getByRole('button', { name: 'Edit the list' }).click();
+  await text.fill(`Test,Reason\nPAYS BY CARD,Slow`);
+  await dialog.getByRole('button', { name: 'Preview' }).click();
+  await dialog.getByRole('button', { name: 'Quarantine 1 test' }).click();
+  await expect(dialog).toBeHidden();
+  await expect(page.getByRole('table', { name: 'Quarantined tests' })).toContainText('pays by card');
+  expect(await project.items('/quarantines')).toMatchObject([{ test: PAYS, reason: 'Slow' }]);
+});
