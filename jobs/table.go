@@ -57,7 +57,7 @@ func Table(s Services, retentionDays int) []Job {
 		},
 		{
 			Name: "delete-expired-credentials", Every: time.Hour,
-			Description: "Deletes expired sessions, invitations, reset links and failed sign-ins",
+			Description: "Deletes expired sessions, invitations, reset links, and failed or unfinished sign-ins",
 			Run:         s.Accounts.DeleteExpired,
 		},
 		{

@@ -84,10 +84,10 @@ func (a Actor) UserID() *int64 {
 	return &a.User.ID
 }
 
-// RequireAdmin refuses anyone but the instance administrator.
+// RequireAdmin refuses anyone but an instance administrator.
 func (a Actor) RequireAdmin() error {
 	if a.User == nil || !a.User.Admin {
-		return apperr.Forbidden("Only the instance administrator can do this.")
+		return apperr.Forbidden("Only an instance administrator can do this.")
 	}
 	return nil
 }

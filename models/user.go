@@ -8,9 +8,9 @@ type User struct {
 	Email        string
 	Name         string
 	PasswordHash string
-	// Admin marks the instance administrator.
+	// Admin marks an instance administrator.
 	Admin bool
-	// Proven is set once a link mailed to the address has been followed.
+	// Proven is set once a link mailed to the address has been followed, or the provider has vouched for it.
 	Proven bool
 	// Generation rises when a reset ends all earlier ways in. Sessions and personal tokens work only within theirs,
 	// so one that was being made during the reset is dead too.

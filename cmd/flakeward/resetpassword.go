@@ -20,7 +20,8 @@ func newResetPasswordCommand() *cobra.Command {
 		Use:   "reset-password EMAIL",
 		Short: "Print a link at which an account's password can be chosen again",
 		Long: "Print a link at which an account's password can be chosen again.\n\n" +
-			"Run it on the server, with the flags or variables that serve has. The server may be running.",
+			"Run it on the server, with the flags or variables that serve has. The server may be running.\n" +
+			"The link also signs you in while passwords are turned off.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			settings, err := config.Load(cmd.Flags(), os.Getenv)
@@ -48,5 +49,5 @@ func resetLink(ctx context.Context, settings config.Config, email string, log *s
 		return "", err
 	}
 	defer leave()
-	return account.NewResets(store, nil, func(code string) string { return settings.BaseURL + paths.PasswordReset(code) }).Link(ctx, email)
+	return account.NewResets(account.New(store, settings.OIDC.Issuer), nil, func(code string) string { return settings.BaseURL + paths.PasswordReset(code) }).Link(ctx, email)
 }

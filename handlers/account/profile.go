@@ -15,11 +15,12 @@ import (
 type profilePages struct {
 	*web.Routes
 	accounts *account.Service
+	baseURL  string
 }
 
 // RegisterProfile adds the page and its forms.
-func RegisterProfile(pages *web.Routes, accounts *account.Service) {
-	h := profilePages{Routes: pages, accounts: accounts}
+func RegisterProfile(pages *web.Routes, accounts *account.Service, baseURL string) {
+	h := profilePages{Routes: pages, accounts: accounts, baseURL: baseURL}
 	pages.SignedIn(http.MethodGet, paths.Account, func(c echo.Context) error { return h.show(c, http.StatusOK, nil) })
 	pages.SignedIn(http.MethodPost, paths.Account, h.rename)
 	pages.SignedIn(http.MethodPost, paths.AccountPassword, h.changePassword)
@@ -31,6 +32,13 @@ func (h profilePages) show(c echo.Context, status int, problems ui.Problems) (er
 	profile := accountview.Profile{Email: user.Email, Name: user.Name, Current: account.HashSecret(h.Sessions.Secret(c)), Problems: problems}
 	if problems["name"] != "" {
 		profile.Name = web.Text(c, "name")
+	}
+	profile.HasPassword, profile.Ways.BaseURL = user.PasswordHash != "", h.baseURL
+	if profile.Ways.Ways, err = h.accounts.Ways(ctx); err != nil {
+		return err
+	}
+	if profile.Identity, err = h.accounts.Identity(ctx, user); err != nil {
+		return err
 	}
 	if profile.Tokens, err = h.accounts.Tokens(ctx, user); err != nil {
 		return err

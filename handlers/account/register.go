@@ -11,21 +11,31 @@ import (
 	"flakeward/views/paths"
 )
 
+// SignIn is what the pages for getting in need.
+type SignIn struct {
+	Accounts     *account.Service
+	Invitations  *project.Invitations
+	Resets       *account.Resets
+	Attempts     *account.Attempts
+	SingleSignOn *project.SingleSignOn
+	Keys         *secrets.Keyring
+	BaseURL      string
+}
+
 type signInPages struct {
 	*web.Routes
-	accounts    *account.Service
-	invitations *project.Invitations
-	resets      *account.Resets
-	keys        *secrets.Keyring
+	SignIn
 }
 
 // RegisterSignIn adds the pages.
-func RegisterSignIn(pages *web.Routes, accounts *account.Service, invitations *project.Invitations, resets *account.Resets, keys *secrets.Keyring) {
-	h := signInPages{Routes: pages, accounts: accounts, invitations: invitations, resets: resets, keys: keys}
+func RegisterSignIn(pages *web.Routes, services SignIn) {
+	h := signInPages{Routes: pages, SignIn: services}
 	pages.Public(http.MethodGet, paths.Setup, h.requireSetupCode(h.showSetup))
 	pages.Public(http.MethodPost, paths.Setup, h.requireSetupCode(h.setUp))
 	pages.Public(http.MethodGet, paths.Login, h.showSignIn)
 	pages.Public(http.MethodPost, paths.Login, h.signIn)
+	pages.Public(http.MethodGet, paths.SingleSignOn, h.goToProvider)
+	pages.Public(http.MethodGet, paths.SingleSignOnCallback, h.returnFromProvider)
 	pages.Public(http.MethodPost, paths.Logout, h.signOut)
 	pages.Public(http.MethodPost, paths.Theme, chooseTheme)
 

@@ -19,17 +19,24 @@ const (
 )
 
 func (h signInPages) showForgotten(c echo.Context) error {
+	ways, err := h.ways(c)
+	if err != nil {
+		return err
+	}
+	if !ways.Passwords {
+		return web.Render(c, http.StatusOK, accountview.PasswordsOff())
+	}
 	if address := next(c); address != paths.Home {
 		web.SetCookie(c, afterResetCookie, address, afterResetSeconds)
 	}
-	return web.Render(c, http.StatusOK, accountview.Forgotten(accountview.Form{}, h.resets.ByMail()))
+	return web.Render(c, http.StatusOK, accountview.Forgotten(accountview.Form{}, h.Resets.ByMail()))
 }
 
 func (h signInPages) requestReset(c echo.Context) error {
 	email := web.Text(c, "email")
-	err := h.resets.Request(c.Request().Context(), email)
+	err := h.Resets.Request(c.Request().Context(), email)
 	if problems, status, ok := web.Refusal(err); ok {
-		return web.Render(c, status, accountview.Forgotten(accountview.Form{Email: email, Problems: problems}, h.resets.ByMail()))
+		return web.Render(c, status, accountview.Forgotten(accountview.Form{Email: email, Problems: problems}, h.Resets.ByMail()))
 	}
 	if err != nil {
 		return err
@@ -40,15 +47,19 @@ func (h signInPages) requestReset(c echo.Context) error {
 func (h signInPages) showReset(c echo.Context) error { return h.resetForm(c, http.StatusOK, nil) }
 
 func (h signInPages) resetForm(c echo.Context, status int, problems ui.Problems) error {
-	user, err := h.resets.Owner(c.Request().Context(), c.Param("code"))
+	user, err := h.Resets.Owner(c.Request().Context(), c.Param("code"))
 	if err != nil {
 		return err
 	}
-	return web.Render(c, status, accountview.Reset(accountview.Form{Email: user.Email, Problems: problems}, c.Param("code")))
+	ways, err := h.ways(c)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, status, accountview.Reset(accountview.Form{Email: user.Email, Problems: problems}, ways, c.Param("code")))
 }
 
 func (h signInPages) resetPassword(c echo.Context) error {
-	user, endedTokens, err := h.resets.Redeem(c.Request().Context(), c.Param("code"), c.FormValue("password"))
+	user, endedTokens, err := h.Resets.Redeem(c.Request().Context(), c.Param("code"), c.FormValue("password"))
 	if problems, status, ok := web.Refusal(err); ok {
 		return h.resetForm(c, status, problems)
 	}

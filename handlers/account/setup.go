@@ -23,13 +23,13 @@ func setupCode(keys *secrets.Keyring) string { return hex.EncodeToString(keys.Ke
 
 func (h signInPages) requireSetupCode(page echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		exists, err := h.accounts.Any(c.Request().Context())
+		exists, err := h.Accounts.Any(c.Request().Context())
 		switch {
 		case err != nil:
 			return err
 		case exists:
 			return apperr.NotFound("This server is set up, so its setup link no longer works. Sign in instead.")
-		case subtle.ConstantTimeCompare([]byte(web.Text(c, "code")), []byte(setupCode(h.keys))) == 0:
+		case subtle.ConstantTimeCompare([]byte(web.Text(c, "code")), []byte(setupCode(h.Keys))) == 0:
 			return web.Render(c, http.StatusForbidden, accountview.NotSetUp())
 		}
 		return page(c)
@@ -37,14 +37,14 @@ func (h signInPages) requireSetupCode(page echo.HandlerFunc) echo.HandlerFunc {
 }
 
 func (h signInPages) showSetup(c echo.Context) error {
-	return web.Render(c, http.StatusOK, accountview.Setup(accountview.Form{}, SetupPath(h.keys)))
+	return web.Render(c, http.StatusOK, accountview.Setup(accountview.Form{}, SetupPath(h.Keys)))
 }
 
 func (h signInPages) setUp(c echo.Context) error {
 	draft := account.Draft{Email: web.Text(c, "email"), Name: web.Text(c, "name"), Password: c.FormValue("password")}
-	user, err := h.accounts.CreateFirst(c.Request().Context(), draft, "")
+	user, err := h.Accounts.CreateFirst(c.Request().Context(), draft, "")
 	if problems, status, ok := web.Refusal(err); ok {
-		return web.Render(c, status, accountview.Setup(accountview.Form{Name: draft.Name, Email: draft.Email, Problems: problems}, SetupPath(h.keys)))
+		return web.Render(c, status, accountview.Setup(accountview.Form{Name: draft.Name, Email: draft.Email, Problems: problems}, SetupPath(h.Keys)))
 	}
 	if err != nil {
 		return err

@@ -18,21 +18,34 @@ func (h signInPages) showSignIn(c echo.Context) error {
 	if web.Actor(c).User != nil {
 		return web.Redirect(c, next(c))
 	}
-	exists, err := h.accounts.Any(c.Request().Context())
+	exists, err := h.Accounts.Any(c.Request().Context())
 	if err != nil {
 		return err
 	}
 	if !exists {
 		return web.Render(c, http.StatusOK, accountview.NotSetUp())
 	}
-	return web.Render(c, http.StatusOK, accountview.SignIn(accountview.Form{}, next(c)))
+	return h.signInForm(c, http.StatusOK, accountview.Form{})
+}
+
+func (h signInPages) signInForm(c echo.Context, status int, form accountview.Form) error {
+	ways, err := h.ways(c)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, status, accountview.SignIn(form, ways, next(c)))
+}
+
+func (h signInPages) ways(c echo.Context) (accountview.Ways, error) {
+	ways, err := h.Accounts.Ways(c.Request().Context())
+	return accountview.Ways{Ways: ways, BaseURL: h.BaseURL}, err
 }
 
 func (h signInPages) signIn(c echo.Context) error {
 	email := web.Text(c, "email")
-	user, err := h.accounts.Authenticate(c.Request().Context(), account.Credentials{Email: email, Password: c.FormValue("password"), Client: c.RealIP()})
+	user, err := h.Accounts.Authenticate(c.Request().Context(), account.Credentials{Email: email, Password: c.FormValue("password"), Client: c.RealIP()})
 	if problems, status, ok := h.PasswordRefusal(c, err); ok {
-		return web.Render(c, status, accountview.SignIn(accountview.Form{Email: email, Problems: problems}, next(c)))
+		return h.signInForm(c, status, accountview.Form{Email: email, Problems: problems})
 	}
 	if err != nil {
 		return err
@@ -42,7 +55,7 @@ func (h signInPages) signIn(c echo.Context) error {
 
 // enter signs the browser in, in place of whoever was, and sends it on.
 func (h signInPages) enter(c echo.Context, user *models.User, address string) error {
-	if err := h.accounts.EndSession(c.Request().Context(), h.Sessions.Secret(c)); err != nil {
+	if err := h.Accounts.EndSession(c.Request().Context(), h.Sessions.Secret(c)); err != nil {
 		return err
 	}
 	if err := h.Sessions.SignIn(c, user); err != nil {

@@ -1,4 +1,4 @@
-// Package admin serves the instance administrator's pages: scheduled jobs and mail.
+// Package admin serves the instance administrators' pages: people, single sign-on, scheduled jobs and mail.
 package admin
 
 import (

@@ -28,11 +28,16 @@ func RegisterMembers(a *API) {
 
 // memberSummary is [project.Member] with the API's names.
 type memberSummary struct {
-	ID       int64       `json:"id"`
-	Name     string      `json:"name"`
-	Email    string      `json:"email"`
-	Role     models.Role `json:"role"`
-	JoinedAt time.Time   `json:"joined_at"`
+	ID         int64       `json:"id"`
+	Name       string      `json:"name"`
+	Email      string      `json:"email"`
+	Role       models.Role `json:"role"`
+	JoinedAt   time.Time   `json:"joined_at"`
+	MappedRole models.Role `json:"mapped_role,omitempty" doc:"The role that single sign-on gives them, if any"`
+}
+
+func summarizeMember(m project.Member) memberSummary {
+	return memberSummary{ID: m.ID, Name: m.Name, Email: m.Email, Role: m.Role, JoinedAt: m.JoinedAt, MappedRole: m.MappedRole}
 }
 
 type memberRemoval struct {
@@ -49,10 +54,10 @@ type roleChange struct {
 
 func (a *API) listMembers(ctx context.Context, access models.Access, in *Paging) (wire.List[memberSummary], error) {
 	members, err := a.projects.Members(ctx, access)
-	return List(models.PageOf(members, in.Page()), func(m project.Member) memberSummary { return memberSummary(m) }), err
+	return List(models.PageOf(members, in.Page()), summarizeMember), err
 }
 
 func (a *API) changeRole(ctx context.Context, access models.Access, in *roleChange) (memberSummary, error) {
 	member, err := a.projects.ChangeRole(ctx, access, in.ID, in.Body.Role)
-	return memberSummary(member), err
+	return summarizeMember(member), err
 }

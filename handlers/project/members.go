@@ -43,7 +43,11 @@ func (h memberPages) list(c echo.Context, access models.Access) error {
 	if err != nil {
 		return err
 	}
-	return web.Render(c, http.StatusOK, projectview.Members(access, members, pending))
+	mappings, err := h.projects.MappingsOf(c.Request().Context(), access)
+	if err != nil {
+		return err
+	}
+	return web.Render(c, http.StatusOK, projectview.Members(access, members, pending, mappings))
 }
 
 func dialog(c echo.Context, status int, content templ.Component) error {

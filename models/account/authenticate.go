@@ -37,6 +37,9 @@ type signInFailure struct {
 // Authenticate returns the account that the credentials open. An unknown address gets the same answers
 // as a wrong password, the rate limit included.
 func (s *Service) Authenticate(ctx context.Context, attempt Credentials) (*models.User, error) {
+	if err := s.RequirePasswords(ctx); err != nil {
+		return nil, err
+	}
 	email, _ := ParseEmail(attempt.Email) // text that is no address has no account either
 	db, source := s.store.DB(ctx), models.Hash(email, network(attempt.Client))
 	if err := checkRate(db, source, s.store.Now()); err != nil {

@@ -40,7 +40,7 @@ func anyUser(db *gorm.DB) (exists bool, err error) {
 	return exists, err
 }
 
-// CreateFirst creates the instance administrator, with a personal token unless token is empty.
+// CreateFirst creates the first instance administrator, with a personal token unless token is empty.
 // Of several callers at once, all but one get a conflict.
 func (s *Service) CreateFirst(ctx context.Context, draft Draft, token string) (*models.User, error) {
 	user, err := draft.User()

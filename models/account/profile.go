@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 
 	"flakeward/internal/server/apperr"
@@ -27,6 +28,9 @@ type PasswordChange struct {
 
 // ChangePassword signs the user's other browsers out. A wrong current password counts as a failed sign-in.
 func (s *Service) ChangePassword(ctx context.Context, user *models.User, change PasswordChange) error {
+	if user.PasswordHash == "" {
+		return cmp.Or(s.RequirePasswords(ctx), apperr.Conflict("This account has no password. To choose one, ask for a reset link."))
+	}
 	_, err := s.Authenticate(ctx, Credentials{Email: user.Email, Password: change.Current, Client: change.Client})
 	if apperr.Is(err, apperr.KindUnauthenticated) {
 		return apperr.Invalid("current_password", "The current password is wrong.")

@@ -21,15 +21,16 @@ const (
 
 // Resets makes and redeems reset links.
 type Resets struct {
-	store *models.Store
-	mail  *notify.Service
-	link  func(code string) string
+	store    *models.Store
+	accounts *Service
+	mail     *notify.Service
+	link     func(code string) string
 }
 
 // NewResets returns the service. link gives the whole address of a code's page. Only [Resets.Request] and
 // [Resets.ByMail] need mail.
-func NewResets(store *models.Store, mail *notify.Service, link func(code string) string) *Resets {
-	return &Resets{store: store, mail: mail, link: link}
+func NewResets(accounts *Service, mail *notify.Service, link func(code string) string) *Resets {
+	return &Resets{store: accounts.store, accounts: accounts, mail: mail, link: link}
 }
 
 // ByMail reports whether people can ask for a link themselves.
@@ -37,6 +38,9 @@ func (s *Resets) ByMail() bool { return s.mail.MailIsSetUp() }
 
 // Request mails a link to the address if it has an account. The answer is the same if it has none.
 func (s *Resets) Request(ctx context.Context, email string) error {
+	if err := s.accounts.RequirePasswords(ctx); err != nil {
+		return err
+	}
 	if !s.ByMail() {
 		return apperr.Conflict("This server sends no mail. Ask its administrator to run “flakeward reset-password” for you.")
 	}
@@ -66,7 +70,7 @@ func (s *Resets) Request(ctx context.Context, email string) error {
 	})
 }
 
-// Link returns a new link for the server's operator to pass on.
+// Link returns a new link for the server's operator to pass on. It works while passwords are off too, as the way back in.
 func (s *Resets) Link(ctx context.Context, email string) (link string, err error) {
 	user, err := s.user(ctx, email)
 	if err != nil {
@@ -108,7 +112,7 @@ func (s *Resets) issue(tx *models.Tx, user *models.User, mailed bool) (string, e
 // Owner returns the account whose password a code can set.
 func (s *Resets) Owner(ctx context.Context, code string) (user models.User, err error) {
 	db := s.store.DB(ctx)
-	reset, err := find(db, code, s.store.Now())
+	reset, err := s.find(db, code, s.store.Now())
 	if err == nil {
 		err = db.Take(&user, reset.UserID).Error
 	}
@@ -126,7 +130,7 @@ func (s *Resets) Redeem(ctx context.Context, code, password string) (user models
 		return user, false, err
 	}
 	err = s.store.Write(ctx, func(tx *models.Tx) error {
-		reset, err := find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), code, tx.Now)
+		reset, err := s.find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), code, tx.Now)
 		if err != nil {
 			return err
 		}
@@ -147,10 +151,13 @@ func (s *Resets) Redeem(ctx context.Context, code, password string) (user models
 	return user, endedTokens, err
 }
 
-func find(db *gorm.DB, code string, now time.Time) (reset models.PasswordReset, err error) {
+func (s *Resets) find(db *gorm.DB, code string, now time.Time) (reset models.PasswordReset, err error) {
 	err = db.Where("secret_hash = ? AND expires_at > ?", HashSecret(code), now).Take(&reset).Error
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		err = apperr.NotFound("This reset link has been used, has expired or was replaced by a newer one. Ask for another.")
+	}
+	if err == nil && reset.Mailed {
+		err = s.accounts.requirePasswords(db.Session(&gorm.Session{NewDB: true}))
 	}
 	return reset, err
 }

@@ -27,15 +27,19 @@ func (o InvitationOffer) IsFor(user *models.User) bool { return user != nil && u
 
 // Offer looks an invitation up by its code.
 func (s *Invitations) Offer(ctx context.Context, code string) (offer InvitationOffer, err error) {
-	err = s.store.DB(ctx).Table("invitations").
-		Select(`invitations.*, slug AS project_slug, projects.name AS project_name, sender.name AS sender,
-			EXISTS (SELECT FROM users WHERE email = invitations.email) AS has_account`).
-		Joins("JOIN projects ON projects.id = project_id JOIN users sender ON sender.id = invited_by").
-		Where("secret_hash = ? AND expires_at > ?", account.HashSecret(code), s.store.Now()).Take(&offer).Error
+	err = s.offers(ctx).Where("secret_hash = ?", account.HashSecret(code)).Take(&offer).Error
 	if errors.Is(err, gorm.ErrRecordNotFound) {
 		err = gone()
 	}
 	return offer, err
+}
+
+func (s *Invitations) offers(ctx context.Context) *gorm.DB {
+	return s.store.DB(ctx).Table("invitations").
+		Select(`invitations.*, slug AS project_slug, projects.name AS project_name, sender.name AS sender,
+			EXISTS (SELECT FROM users WHERE email = invitations.email) AS has_account`).
+		Joins("JOIN projects ON projects.id = project_id JOIN users sender ON sender.id = invited_by").
+		Where("expires_at > ?", s.store.Now()).Order("invitations.id")
 }
 
 func gone() error {
@@ -89,6 +93,9 @@ func (s *Invitations) invitee(ctx context.Context, offer InvitationOffer, reply 
 	if offer.IsFor(reply.SignedIn) {
 		return reply.SignedIn, nil
 	}
+	if err := s.accounts.RequirePasswords(ctx); err != nil {
+		return nil, err
+	}
 	if !offer.HasAccount {
 		user, err := account.Draft{Email: offer.Email, Name: reply.Name, Password: reply.Password}.User()
 		return &user, err
@@ -109,9 +116,17 @@ func join(tx *models.Tx, project *models.Project, offer InvitationOffer, user *m
 			return err
 		}
 	}
+	access, reason := models.Access{Actor: models.Actor{User: user}, Project: project}, "Invited by "+offer.Sender
+	var member Member
+	if err := members(tx.DB, access).Where("id = ?", user.ID).Find(&member).Error; err != nil {
+		return err
+	}
+	// A mapping, or a new address at the provider, can make someone a member while they are invited.
+	if member.ID != 0 {
+		return setRoles(tx, access, member, stronger(member.ManualRole, offer.Role), member.MappedRole, reason)
+	}
 	if err := tx.Create(&models.Membership{ProjectID: project.ID, UserID: user.ID, Role: offer.Role}).Error; err != nil {
 		return err
 	}
-	return tx.Audit(models.Access{Actor: models.Actor{User: user}, Project: project},
-		models.Event{Action: "member.joined", Summary: "Joined as " + string(offer.Role), Reason: "Invited by " + offer.Sender})
+	return tx.Audit(access, models.Event{Action: "member.joined", Summary: "Joined as " + string(offer.Role), Reason: reason})
 }

@@ -20,6 +20,8 @@ type Member struct {
 	Email    string
 	Role     models.Role
 	JoinedAt time.Time
+	// Role is the stronger of ManualRole, which a person gave, and MappedRole, from single sign-on. One may be empty.
+	ManualRole, MappedRole models.Role
 }
 
 // Members lists a project's people by name.
@@ -39,7 +41,7 @@ func (s *Service) Member(ctx context.Context, access models.Access, userID int64
 	return findMember(s.store.DB(ctx), access, userID)
 }
 
-// ChangeRole gives a member another role.
+// ChangeRole gives a member a role by hand, which cannot be below one from single sign-on.
 func (s *Service) ChangeRole(ctx context.Context, access models.Access, userID int64, roleName string) (member Member, err error) {
 	role, err := ParseRole(roleName)
 	if err != nil {
@@ -49,27 +51,49 @@ func (s *Service) ChangeRole(ctx context.Context, access models.Access, userID i
 		if member, err = manageable(tx, access, userID); err != nil {
 			return err
 		}
-		if member.Role == role {
+		// People cannot make their own mapped role last, which would keep it from ever being taken away.
+		if role == member.ManualRole || (role == member.Role && userID == access.User.ID) {
 			return nil
+		}
+		if stronger(role, member.MappedRole) != role {
+			return apperr.Conflict("Single sign-on gives %s the %s role. To lower it, change their groups at the provider, or the mapping.", member.Name, member.MappedRole)
 		}
 		if _, err := otherOwner(tx, access, userID); err != nil {
 			return err
 		}
-		if err := membership(tx, access, userID).Update("role", role).Error; err != nil {
-			return err
+		if role == member.Role {
+			summary := fmt.Sprintf("Gave %s the %s role, which they had from single sign-on", member.Name, role)
+			if err := tx.Audit(access, models.Event{Action: "member.role_changed", Summary: summary}); err != nil {
+				return err
+			}
 		}
-		summary := fmt.Sprintf("Changed the role of %s from %s to %s", member.Name, member.Role, role)
-		member.Role = role
-		if err := withdrawInvitations(tx, access, userID, role); err != nil {
-			return err
-		}
-		return tx.Audit(access, models.Event{Action: "member.role_changed", Summary: summary})
+		err := setRoles(tx, access, member, role, member.MappedRole, "")
+		member.Role, member.ManualRole = role, role
+		return err
 	})
 	return member, err
 }
 
+// setRoles stores the role that a member has by hand and the one from mappings, of which the stronger holds.
+func setRoles(tx *models.Tx, access models.Access, member Member, manual, mapped models.Role, reason string) error {
+	role := stronger(manual, mapped)
+	err := membership(tx, access, member.ID).Updates(map[string]any{"role": role, "manual_role": manual, "mapped_role": mapped}).Error
+	if err != nil {
+		return err
+	}
+	if role == member.Role {
+		return nil
+	}
+	if err := withdrawInvitations(tx, access, member.ID, role); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("Changed the role of %s from %s to %s", member.Name, member.Role, role)
+	return tx.Audit(access, models.Event{Action: "member.role_changed", Summary: summary, Reason: reason})
+}
+
 func members(db *gorm.DB, access models.Access) *gorm.DB {
-	return db.Table("users").Select("id, name, email, role, memberships.created_at AS joined_at").
+	return db.Table("users").Select(`id, name, email, role, memberships.created_at AS joined_at,
+		mapped_role, CASE mapped_role WHEN '' THEN role ELSE manual_role END AS manual_role`).
 		Joins("JOIN memberships ON user_id = id AND project_id = ?", access.Project.ID)
 }
 

@@ -1,4 +1,4 @@
-// Package project keeps projects: their settings, members, invitations and events.
+// Package project keeps projects: their settings, members, invitations, role mappings and events.
 package project
 
 import (

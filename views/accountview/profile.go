@@ -6,6 +6,7 @@ import (
 	"github.com/mileusna/useragent"
 
 	"flakeward/models"
+	"flakeward/models/account"
 	"flakeward/views/ui"
 )
 
@@ -13,7 +14,11 @@ import (
 type Profile struct {
 	Email string
 	// Name is the one typed, if the form was refused.
-	Name     string
+	Name        string
+	Ways        Ways
+	HasPassword bool
+	// Identity is nil until they have signed in through the provider.
+	Identity *account.Identity
 	Tokens   []models.Token
 	Sessions []models.Session
 	// Current is the hash of this browser's session secret.

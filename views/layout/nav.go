@@ -23,6 +23,8 @@ const (
 	NavSettings Nav = "Settings"
 	NavInbox    Nav = "Inbox"
 	NavAccount  Nav = "Account"
+	NavPeople   Nav = "People"
+	NavSignOn   Nav = "Single sign-on"
 	NavJobs     Nav = "Scheduled jobs"
 	NavMail     Nav = "Mail"
 )
@@ -70,7 +72,10 @@ func (f Frame) adminItems() []navItem {
 	if f.User == nil || !f.User.Admin {
 		return nil
 	}
-	return []navItem{{NavJobs, ui.IconClock, paths.AdminJobs}, {NavMail, ui.IconMail, paths.AdminMail}}
+	return []navItem{
+		{NavPeople, ui.IconUsers, paths.AdminPeople}, {NavSignOn, ui.IconKey, paths.AdminSingleSignOn},
+		{NavJobs, ui.IconClock, paths.AdminJobs}, {NavMail, ui.IconMail, paths.AdminMail},
+	}
 }
 
 func (f Frame) settingsTabs(active SettingsTab) []ui.Tab {

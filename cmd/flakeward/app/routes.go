@@ -20,13 +20,18 @@ func (a *App) addPages(pages *web.Routes) {
 	account.RegisterInbox(pages, a.Outbox)
 	controls.RegisterWatches(pages, a.Watches, a.Outbox)
 	admin.Register(pages, a.Scheduler, a.Outbox)
+	admin.RegisterPeople(pages, a.Accounts, a.SingleSignOn)
+	admin.RegisterSingleSignOn(pages, a.Accounts, a.Config.BaseURL)
 	handlers.ServeReporter(pages.Echo, reporter.Tarball)
 	project.RegisterDetection(pages, a.Quarantines)
 	controls.Register(pages, a.Quarantines, a.Rules, a.Causes, a.Watches)
 	runs.Register(pages, runs.Handler{Runs: a.Runs, Causes: a.Causes, Gates: a.Gates, Stats: a.Stats, Tests: a.Tests, BaseURL: a.Config.BaseURL})
-	account.RegisterSignIn(pages, a.Accounts, a.Invitations, a.Resets, a.Keys)
+	account.RegisterSignIn(pages, account.SignIn{
+		Accounts: a.Accounts, Invitations: a.Invitations, Resets: a.Resets, Attempts: a.Attempts, SingleSignOn: a.SingleSignOn,
+		Keys: a.Keys, BaseURL: a.Config.BaseURL,
+	})
 	project.RegisterHome(pages)
-	account.RegisterProfile(pages, a.Accounts)
+	account.RegisterProfile(pages, a.Accounts, a.Config.BaseURL)
 	account.RegisterTokens(pages, a.Accounts)
 	project.RegisterSettings(pages, a.Rules, a.Config.BaseURL)
 	project.RegisterJobs(pages, a.CIJobs)

@@ -10,6 +10,7 @@ import (
 	"flakeward/internal/outside/jira"
 	"flakeward/internal/outside/linear"
 	"flakeward/internal/outside/mail"
+	"flakeward/internal/outside/openid"
 	"flakeward/internal/outside/slack"
 	"flakeward/internal/outside/webhook"
 	"flakeward/models"
@@ -41,6 +42,9 @@ type Services struct {
 	Invitations *project.Invitations
 	Resets      *account.Resets
 
+	Attempts     *account.Attempts
+	SingleSignOn *project.SingleSignOn
+
 	Ingest *ingest.Service
 	Runs   *run.Service
 	Gates  *gate.Service
@@ -63,10 +67,12 @@ func (a *App) buildServices() error {
 		return err
 	}
 
-	a.Accounts = account.New(a.Store)
+	a.Accounts = account.New(a.Store, a.Config.OIDC.Issuer)
 	a.Projects = project.New(a.Store)
 	a.Invitations = project.NewInvitations(a.Store, a.Accounts, a.Outbox, func(code string) string { return a.Config.BaseURL + paths.Invitation(code) })
-	a.Resets = account.NewResets(a.Store, a.Outbox, func(code string) string { return a.Config.BaseURL + paths.PasswordReset(code) })
+	a.Resets = account.NewResets(a.Accounts, a.Outbox, func(code string) string { return a.Config.BaseURL + paths.PasswordReset(code) })
+	a.Attempts = account.NewAttempts(a.Store, a.Keys, a.provider())
+	a.SingleSignOn = project.NewSingleSignOn(a.Projects, a.Invitations)
 
 	a.Ingest = ingest.New(a.Store, rules.Current)
 	a.Runs = run.New(a.Store)
@@ -85,6 +91,14 @@ func (a *App) buildServices() error {
 	a.Teams = tests.NewTeams(a.Store, a.Outbox, a.Integrations, paths.Site(a.Config.BaseURL))
 	a.Tickets = integration.NewTickets(a.Store, a.Integrations, a.Quarantines, paths.Site(a.Config.BaseURL))
 	return nil
+}
+
+// provider returns nil on a server without single sign-on.
+func (a *App) provider() account.Provider {
+	if a.Config.OIDC.Issuer == "" {
+		return nil
+	}
+	return openid.New(a.Config.OIDC, a.Config.BaseURL+paths.SingleSignOnCallback, a.Store.Now)
 }
 
 // buildMessaging comes before the services that send mail.

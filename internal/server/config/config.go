@@ -22,6 +22,8 @@ type Config struct {
 	AllowPrivateHosts []string // lower-case host names, IP addresses and CIDRs
 	TrustedProxies    []netip.Prefix
 
+	OIDC OIDC
+
 	MetricsAddr  string
 	MetricsToken string
 
@@ -53,6 +55,7 @@ func Load(flags *pflag.FlagSet, getenv func(string) string) (Config, error) {
 		MailFrom:          read(from, mailFrom, parseMailFrom),
 		AllowPrivateHosts: read(from, allowPrivateHosts, listOf(parseHost)),
 		TrustedProxies:    read(from, trustedProxies, listOf(parseNetwork)),
+		OIDC:              readOIDC(from),
 		MetricsAddr:       read(from, metricsAddr, parseAddr),
 		MetricsToken:      read(from, metricsToken, atLeast(16)),
 		RetentionDays:     read(from, retentionDays, parseRetention),

@@ -17,6 +17,12 @@ var (
 	allowPrivateHosts = setting{variable: "FLAKEWARD_ALLOW_PRIVATE_HOSTS"}
 	trustedProxies    = setting{variable: "FLAKEWARD_TRUSTED_PROXIES"}
 
+	oidcIssuer       = setting{variable: "FLAKEWARD_OIDC_ISSUER"}
+	oidcClientID     = setting{variable: "FLAKEWARD_OIDC_CLIENT_ID"}
+	oidcClientSecret = setting{variable: "FLAKEWARD_OIDC_CLIENT_SECRET", secret: true}
+	oidcGroupsClaim  = setting{variable: "FLAKEWARD_OIDC_GROUPS_CLAIM"}
+	oidcScopes       = setting{variable: "FLAKEWARD_OIDC_SCOPES"}
+
 	metricsAddr   = setting{variable: "FLAKEWARD_METRICS_ADDR"}
 	metricsToken  = setting{variable: "FLAKEWARD_METRICS_TOKEN", secret: true}
 	logFormat     = setting{variable: "FLAKEWARD_LOG_FORMAT"}
