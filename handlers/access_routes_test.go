@@ -311,6 +311,7 @@ var accessTable = map[string][]caller{
 	"POST /p/:slug/settings/integrations/:name/deliveries/:id/replay":            admins,
 	"GET /api/v1/projects/:slug/integrations":                                    admins,
 	"PUT /api/v1/projects/:slug/integrations/github":                             admins,
+	"PUT /api/v1/projects/:slug/integrations/gitlab":                             admins,
 	"PUT /api/v1/projects/:slug/integrations/jira":                               admins,
 	"PUT /api/v1/projects/:slug/integrations/linear":                             admins,
 	"PUT /api/v1/projects/:slug/integrations/slack":                              admins,

@@ -16,7 +16,7 @@ import (
 
 const (
 	queueWorkers = 6
-	// gateWorkers is lower because each holds a database connection while it waits for GitHub.
+	// gateWorkers is lower because each holds a database connection while it waits for GitHub or GitLab.
 	gateWorkers  = 3
 	pollInterval = 500 * time.Millisecond
 	// deliveryTimeout bounds one attempt. An attempt cut off by a crash is taken up again after rescueAfter.

@@ -67,7 +67,7 @@ func Table(s Services, retentionDays int) []Job {
 		},
 		{
 			Name: "poll-merges", Every: 5 * time.Minute,
-			Description: "Asks GitHub whether the pull requests of verified fixes were merged",
+			Description: "Asks GitHub and GitLab whether the pull requests of verified fixes were merged",
 			Run:         s.Integrations.PollMerges,
 		},
 		{
@@ -122,7 +122,7 @@ func Table(s Services, retentionDays int) []Job {
 		},
 		{
 			Name: "tend-deliveries", Every: 5 * time.Minute,
-			Description: "Tells GitHub of gates that timed out, and trims the delivery log",
+			Description: "Tells GitHub and GitLab of gates that timed out, and trims the delivery log",
 			Run: func(ctx context.Context) error {
 				return errors.Join(s.Integrations.RefreshPendingGates(ctx), s.Integrations.PruneLog(ctx))
 			},

@@ -25,7 +25,7 @@ type Delivery struct {
 	MessageID string
 	Event     string
 	Subject   string
-	// Payload is a webhook's body, or Slack's messages as JSON. For GitHub it is the commit.
+	// Payload is a webhook's body, or Slack's messages as JSON. For a code host it is the commit.
 	Payload string
 
 	// Round rises whenever the delivery is queued again, which retires the work queued before.
@@ -40,7 +40,7 @@ type Delivery struct {
 	History List[DeliveryAttempt]
 	// PartsSent counts the Slack messages of this round that need no retry.
 	PartsSent int
-	// GatePending is set while GitHub shows the commit as pending.
+	// GatePending is set while a code host shows the commit as pending.
 	GatePending bool
 }
 

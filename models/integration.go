@@ -12,17 +12,21 @@ type IntegrationKind string
 const (
 	Slack   IntegrationKind = "slack"
 	GitHub  IntegrationKind = "github"
+	GitLab  IntegrationKind = "gitlab"
 	Jira    IntegrationKind = "jira"
 	Linear  IntegrationKind = "linear"
 	Webhook IntegrationKind = "webhook"
 )
 
 // ServiceKinds returns the kinds other than webhooks.
-func ServiceKinds() []IntegrationKind { return []IntegrationKind{Slack, GitHub, Jira, Linear} }
+func ServiceKinds() []IntegrationKind { return []IntegrationKind{Slack, GitHub, GitLab, Jira, Linear} }
+
+// CodeHosts returns the kinds that show a commit's gate.
+func CodeHosts() []IntegrationKind { return []IntegrationKind{GitHub, GitLab} }
 
 // Label returns the kind as people write it.
 func (k IntegrationKind) Label() string {
-	return map[IntegrationKind]string{Slack: "Slack", GitHub: "GitHub", Jira: "Jira", Linear: "Linear", Webhook: "Webhook"}[k]
+	return map[IntegrationKind]string{Slack: "Slack", GitHub: "GitHub", GitLab: "GitLab", Jira: "Jira", Linear: "Linear", Webhook: "Webhook"}[k]
 }
 
 // Integration connects a project to an outside service.
@@ -78,7 +82,7 @@ type IntegrationSettings struct {
 	FlakyPasses        bool        `json:"flaky_passes,omitempty"`
 	QuarantineMessages bool        `json:"quarantine_messages,omitempty"`
 
-	// GitHub. An AppID means that the secret is that App's private key.
+	// GitHub, and GitLab but for AppID and Description. An AppID means that the secret is that App's private key.
 	Repository  string `json:"repository,omitempty"`
 	AppID       string `json:"app_id,omitempty"`
 	Check       bool   `json:"check,omitempty"`

@@ -12,7 +12,7 @@ import (
 
 // ServicePath picks a connected service.
 type ServicePath struct {
-	Kind string `path:"kind" enum:"slack,github,jira,linear"`
+	Kind string `path:"kind" enum:"slack,github,gitlab,jira,linear"`
 }
 
 func (p ServicePath) ref() integration.Ref {
@@ -29,7 +29,7 @@ type serviceDelivery struct {
 	DeliveryPath
 }
 
-// RegisterIntegrations adds the routes of Slack, GitHub, Jira and Linear.
+// RegisterIntegrations adds the routes of Slack, GitHub, GitLab, Jira and Linear.
 func RegisterIntegrations(a *API, integrations *integration.Service) {
 	Project(a, Route{ID: "list-integrations", Method: http.MethodGet, Path: "/integrations", Summary: "List the connected services", Needs: models.Administer},
 		func(ctx context.Context, access models.Access, in *Paging) (wire.List[wire.Integration], error) {
@@ -39,6 +39,7 @@ func RegisterIntegrations(a *API, integrations *integration.Service) {
 		})
 	registerConnect(a, integrations, models.Slack, slackChange)
 	registerConnect(a, integrations, models.GitHub, gitHubChange)
+	registerConnect(a, integrations, models.GitLab, gitLabChange)
 	registerConnect(a, integrations, models.Jira, jiraChange)
 	registerConnect(a, integrations, models.Linear, linearChange)
 	registerUpkeep[ServicePath, serviceLog, serviceDelivery](a, integrations, "integration", "/integrations/{kind}")
@@ -72,6 +73,14 @@ func gitHubChange(in wire.GitHubChange) integration.Change {
 		setIfGiven(&s.Check, in.Check)
 		setIfGiven(&s.Comment, in.Comment)
 		setIfGiven(&s.Description, in.Description)
+	})
+}
+
+func gitLabChange(in wire.GitLabChange) integration.Change {
+	return integrationChange(in.IntegrationChange, func(s *models.IntegrationSettings) {
+		setIfGiven(&s.Repository, in.Repository)
+		setIfGiven(&s.Check, in.Check)
+		setIfGiven(&s.Comment, in.Comment)
 	})
 }
 

@@ -103,6 +103,8 @@ func settingsFrom(c echo.Context, kind models.IntegrationKind) models.Integratio
 	case models.GitHub:
 		s.Repository, s.AppID = web.Text(c, "repository"), web.Text(c, "app_id")
 		s.Check, s.Comment, s.Description = web.Checked(c, "check"), web.Checked(c, "comment"), web.Checked(c, "description")
+	case models.GitLab:
+		s.Repository, s.Check, s.Comment = web.Text(c, "repository"), web.Checked(c, "check"), web.Checked(c, "comment")
 	case models.Jira:
 		s.Email, s.GatewayURL = web.Text(c, "email"), web.Text(c, "gateway_url")
 		s.ProjectKey, s.IssueType = web.Text(c, "project_key"), web.Text(c, "issue_type")

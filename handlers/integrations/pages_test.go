@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"flakeward/internal/test/kit"
+	"flakeward/internal/test/kit/gitlabtest"
 	"flakeward/internal/test/kit/integrationtest"
 	"flakeward/internal/test/kit/jiratest"
 	"flakeward/internal/test/kit/servicetest"
@@ -92,4 +93,28 @@ func TestTicketDialog(t *testing.T) {
 
 	browser.Post(dialog, url.Values{"choice": {"unlink"}}).Want(http.StatusSeeOther)
 	assert.Empty(t, browser.Get(dialog).Text(".facts"))
+}
+
+func TestConnectGitLabAndReplayFromItsLog(t *testing.T) {
+	t.Parallel()
+	p := integrationtest.Start(t)
+	fake, browser, page, commit := gitlabtest.Start(t), p.Owner.Browser(), p.Page+"/settings/integrations", strings.Repeat("a", 40)
+	form := url.Values{"url": {fake.Site()}, "repository": {"shop"}, "secret": {gitlabtest.Token}, "check": {"true"}, "enabled": {"true"}}
+
+	refused := browser.Post(page+"/gitlab", form).Want(http.StatusUnprocessableEntity)
+	assert.Equal(t, "repository", refused.Find("[aria-invalid]").AttrOr("name", ""))
+	form.Set("repository", fake.Site()+"/"+gitlabtest.Project+"/-/pipelines")
+	browser.Post(page+"/gitlab", form).Want(http.StatusSeeOther)
+	browser.Post(page+"/gitlab/test", nil).Want(http.StatusSeeOther)
+	assert.Regexp(t, "Working.* · acme/web/shop · commit status", browser.Get(page).Text("#integration-gitlab"))
+
+	fake.AddPipeline(gitlabtest.Pipeline{SHA: commit, Ref: "main", Tests: "success"})
+	p.Upload(kit.Outcomes{"a": "F"}, kit.OnCommit(commit))
+	require.NoError(t, p.Deliver())
+	fake.AddPipeline(gitlabtest.Pipeline{SHA: commit, Ref: "main", Tests: "success"})
+	log := browser.Get(page + "/gitlab/deliveries")
+	assert.Regexp(t, "Commit aaaaaaa.*Delivered", log.Text("tbody"))
+	browser.Post(log.Find(`form[action$="/replay"]`).AttrOr("action", ""), nil).Want(http.StatusSeeOther)
+	require.NoError(t, p.Deliver())
+	assert.Equal(t, []string{"failed", "failed"}, fake.Results())
 }

@@ -54,6 +54,6 @@ func OnsetOf(db *gorm.DB, project *models.Project, test models.Test) (Onset, err
 	if err != nil {
 		return onset, fmt.Errorf("read the run in which a test turned: %w", err)
 	}
-	onset.CompareURL = compareURL(project.Repository, run.BuildURL, onset.LastGoodCommit, onset.FirstBadCommit)
-	return onset, nil
+	onset.CompareURL, err = compareURL(db, project, run.BuildURL, onset.LastGoodCommit, onset.FirstBadCommit)
+	return onset, err
 }

@@ -17,8 +17,8 @@ func TestAnUnhealthyTestNamesItsLastGoodAndFirstBadCommit(t *testing.T) {
 	s := kit.Start(t)
 	commit := func(n int) string { return strings.Repeat(fmt.Sprint(n), 40) }
 	for _, c := range []struct {
-		letters, repository, build string
-		good, bad, link            any
+		letters, repository, build, gitLab string
+		good, bad, link                    any
 	}{
 		{letters: "PPP"},
 		{letters: "FF", repository: "acme/shop", bad: commit(1)},
@@ -32,8 +32,16 @@ func TestAnUnhealthyTestNamesItsLastGoodAndFirstBadCommit(t *testing.T) {
 			letters: "PF", repository: "acme/shop", build: "https://ghe.example/a/b/actions/runs/5", good: commit(1), bad: commit(2),
 			link: "https://ghe.example/a/b/compare/" + commit(1) + "..." + commit(2),
 		},
+		{
+			letters: "PF", repository: "acme/shop", gitLab: "https://code.example/a/b/c", good: commit(1), bad: commit(2),
+			link: "https://code.example/a/b/c/-/compare/" + commit(1) + "..." + commit(2),
+		},
 	} {
 		p := s.AddProject()
+		if c.gitLab != "" {
+			// Turned off, it is never called.
+			p.Owner.Must(http.MethodPut, p.API+"/integrations/gitlab", kit.JSON{"repository": c.gitLab, "secret": "t", "enabled": false})
+		}
 		p.Owner.Must(http.MethodPatch, p.API, kit.JSON{"repository": c.repository})
 		for i, letter := range c.letters {
 			p.Play("tax", string(letter), kit.OnCommit(commit(i+1)), func(r *wire.Run) { r.BuildURL = c.build })

@@ -18,6 +18,9 @@ func cleanAddresses(kind models.IntegrationKind, s *models.IntegrationSettings) 
 		_, err = parseURL("url", s.URL)
 		return err
 	}
+	if kind == models.GitLab {
+		return cleanGitLabAddresses(s)
+	}
 	if s.URL, err = baseURL("url", kind, s.URL); err != nil {
 		return err
 	}

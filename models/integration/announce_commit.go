@@ -19,13 +19,13 @@ const (
 	recently = 24 * time.Hour
 	// watchPendingFor is how long a pending gate is watched for a change that no upload brings.
 	watchPendingFor = 7 * 24 * time.Hour
-	ofProjectGitHub = "event = '" + eventGateChanged + "' AND integration_id IN (SELECT id FROM integrations WHERE project_id = ? AND kind = 'github' AND enabled)"
+	ofProjectHosts  = "event = '" + eventGateChanged + "' AND integration_id IN (SELECT id FROM integrations WHERE project_id = ? AND kind IN ('github', 'gitlab') AND enabled)"
 )
 
-// GitHub takes only whole hashes.
+// Code hosts take only whole hashes.
 var commitHash = regexp.MustCompile(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`)
 
-// showUpload refreshes GitHub for every shard.
+// showUpload refreshes the code hosts for every shard.
 func showUpload(tx *models.Tx, upload models.RecordedUpload) error {
 	if upload.Late {
 		// A check that is showing must not stay green wrongly.
@@ -34,27 +34,26 @@ func showUpload(tx *models.Tx, upload models.RecordedUpload) error {
 	return showCommit(tx, upload.Run)
 }
 
-// showCommit queues a report of the run's commit. A commit has one delivery, which is queued again
+// showCommit queues a report of the run's commit. A commit has one delivery for each host, which is queued again
 // on every change and reads the gate only when it is sent, so an older state can never arrive last.
 func showCommit(tx *models.Tx, run models.Run) error {
 	if run.Local || !commitHash.MatchString(run.Commit) {
 		return refreshShownCommit(tx, run)
 	}
-	hosts, err := enabled(tx.DB, run.ProjectID, models.GitHub)
+	hosts, err := enabled(tx.DB, run.ProjectID, models.CodeHosts()...)
 	if err != nil {
 		return err
 	}
-	if len(hosts) == 0 {
-		return nil
+	for _, host := range hosts {
+		shown, err := requeue(tx, "integration_id = ? AND key = ?", host.ID, run.Commit)
+		if err == nil && len(shown) == 0 {
+			err = queue(tx, host, topic{key: run.Commit, event: eventGateChanged, subject: "Commit " + run.Commit[:shortHash]}, run.Commit)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	shown, err := requeue(tx, "integration_id = ? AND key = ?", hosts[0].ID, run.Commit)
-	if err != nil {
-		return err
-	}
-	if len(shown) > 0 {
-		return nil
-	}
-	return queue(tx, hosts[0], topic{key: run.Commit, event: eventGateChanged, subject: "Commit " + run.Commit[:shortHash]}, run.Commit)
+	return nil
 }
 
 // refreshShownCommit starts no report, but updates one that the run is part of, also by an abbreviated hash.
@@ -62,7 +61,7 @@ func refreshShownCommit(tx *models.Tx, run models.Run) error {
 	if len(run.Commit) < shortHash {
 		return nil
 	}
-	_, err := requeue(tx, ofProjectGitHub+" AND starts_with(key, ?)", run.ProjectID, run.Commit)
+	_, err := requeue(tx, ofProjectHosts+" AND starts_with(key, ?)", run.ProjectID, run.Commit)
 	return err
 }
 
@@ -72,18 +71,19 @@ func settingsChanged(tx *models.Tx, change models.SettingsChange) error {
 	if slices.Equal(project.RequiredJobs, change.Before.RequiredJobs) {
 		return nil
 	}
-	_, err := requeue(tx, ofProjectGitHub+" AND queued_at > ?", project.ID, tx.Now.Add(-recently))
+	_, err := requeue(tx, ofProjectHosts+" AND queued_at > ?", project.ID, tx.Now.Add(-recently))
 	return err
 }
 
-// retryRefusedCommits follows a change of settings, which may have mended what GitHub refused.
+// retryRefusedCommits follows a change of settings, which may have mended what a code host refused.
 // Until then a check shows an older state, which could be green.
-func retryRefusedCommits(tx *models.Tx, projectID int64) error {
-	_, err := requeue(tx, ofProjectGitHub+" AND status = ? AND queued_at > ?", projectID, models.DeliveryFailed, tx.Now.Add(-recently))
+func retryRefusedCommits(tx *models.Tx, host models.Integration) error {
+	_, err := requeue(tx, ofProjectHosts+" AND integration_id = ? AND status = ? AND queued_at > ?",
+		host.ProjectID, host.ID, models.DeliveryFailed, tx.Now.Add(-recently))
 	return err
 }
 
-// RefreshPendingGates queues the commits that GitHub shows as pending and that no longer are,
+// RefreshPendingGates queues the commits that a code host shows as pending and that no longer are,
 // because a run has timed out or a job is no longer required.
 func (s *Service) RefreshPendingGates(ctx context.Context) error {
 	pending := func() *gorm.DB {

@@ -61,8 +61,8 @@ func (s *Service) send(ctx context.Context, to models.Integration, d *models.Del
 		return s.sendToSlack(ctx, to, d)
 	case to.Kind != models.Webhook && d.Event == eventTest:
 		return s.call(ctx, to, forTickets, func(account delivery.Account) error { return s.clients.Trackers[to.Kind].Check(ctx, account) })
-	case to.Kind == models.GitHub:
-		return s.sendToGitHub(ctx, to, d)
+	case d.Event == eventGateChanged:
+		return s.sendToHost(ctx, to, d)
 	default:
 		return s.sendWebhook(ctx, to, d)
 	}

@@ -24,7 +24,7 @@ func (s *Service) Deliveries(ctx context.Context, access models.Access, ref Ref,
 		Where("integration_id = ?", integration.ID).Order("queued_at DESC, id DESC"), page)
 }
 
-// Replay sends a delivery again, with the same id and body. For GitHub it shows the commit's present gate.
+// Replay sends a delivery again, with the same id and body. For a code host it shows the commit's present gate.
 func (s *Service) Replay(ctx context.Context, access models.Access, ref Ref, deliveryID int64) (replayed models.Delivery, err error) {
 	_, err = s.write(ctx, access, func(tx *models.Tx, integration *models.Integration) error {
 		if *integration, err = find(tx.DB, access, ref); err != nil {

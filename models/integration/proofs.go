@@ -33,12 +33,12 @@ func (s *Service) proofLines(db *gorm.DB, project *models.Project, commit string
 	return lines, err
 }
 
-// PollMerges asks GitHub whether verified commits were merged, which no run can show after a squash or a rebase.
-// GitHub's failure is kept with its integration, and is no failure of the job.
+// PollMerges asks the code hosts whether verified commits were merged, which no run can show after a squash or a rebase.
+// A host's failure is kept with its integration, and is no failure of the job.
 func (s *Service) PollMerges(ctx context.Context) error {
 	waiting := func() *gorm.DB { return quarantine.WaitingProofs(s.store.DB(ctx), s.store.Now()).Where("failures = 0") }
 	return s.store.EachProjectAtOnce(ctx, projectsAtOnce, waiting().Select("project_id"), func(projectID int64) error {
-		hosts, err := enabled(s.store.DB(ctx), projectID, models.GitHub)
+		hosts, err := enabled(s.store.DB(ctx), projectID, models.CodeHosts()...)
 		if err != nil || len(hosts) == 0 {
 			return err
 		}
@@ -46,9 +46,11 @@ func (s *Service) PollMerges(ctx context.Context) error {
 		if err := waiting().Where("project_id = ?", projectID).Order("verified_at DESC").Limit(maxListed).Find(&proofs).Error; err != nil {
 			return err
 		}
-		for proofID, merges := range s.lookUpMerges(ctx, hosts[0], proofs) {
-			if err := s.recordMerges(ctx, projectID, proofID, merges); err != nil {
-				return err
+		for _, host := range hosts {
+			for proofID, merges := range s.lookUpMerges(ctx, host, ownsNumbers(host, hosts), proofs) {
+				if err := s.recordMerges(ctx, projectID, proofID, merges); err != nil {
+					return err
+				}
 			}
 		}
 		return nil
@@ -56,13 +58,16 @@ func (s *Service) PollMerges(ctx context.Context) error {
 }
 
 // lookUpMerges returns merges by proof, and stops asking a host that is down or limited.
-func (s *Service) lookUpMerges(ctx context.Context, host models.Integration, proofs []models.Proof) map[int64][]delivery.Merge {
+func (s *Service) lookUpMerges(ctx context.Context, host models.Integration, byNumber bool, proofs []models.Proof) map[int64][]delivery.Merge {
 	ctx, cancel := context.WithTimeout(ctx, pollTime)
 	defer cancel()
 	found := map[int64][]delivery.Merge{}
 	for _, proof := range proofs {
+		if !byNumber {
+			proof.PullRequest = 0
+		}
 		err := s.call(ctx, host, forTickets, func(account delivery.Account) error {
-			merges, err := s.clients.GitHub.Merges(ctx, account, proof.Commit, proof.PullRequest)
+			merges, err := s.clients.Hosts[host.Kind].Merges(ctx, account, proof.Commit, proof.PullRequest)
 			if len(merges) > 0 {
 				found[proof.ID] = merges
 			}

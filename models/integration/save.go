@@ -34,10 +34,7 @@ func (s *Service) Connect(ctx context.Context, access models.Access, kind models
 		if err != nil {
 			return err
 		}
-		if kind != models.GitHub {
-			return nil
-		}
-		return retryRefusedCommits(tx, access.Project.ID)
+		return retryRefusedCommits(tx, *integration)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"flakeward/internal/test/kit"
 	"flakeward/internal/test/kit/githubtest"
+	"flakeward/internal/test/kit/gitlabtest"
 	"flakeward/internal/test/kit/integrationtest"
 	"flakeward/internal/test/kit/jiratest"
 	"flakeward/internal/test/kit/lineartest"
@@ -73,21 +74,21 @@ func TestWrongSettingsNameTheirField(t *testing.T) {
 func TestSecretsAreEncryptedAndNeverShownAgain(t *testing.T) {
 	t.Parallel()
 	p := integrationtest.Start(t)
-	_, _, _, _ = p.Slack(), p.GitHub(), p.Jira(), p.Linear()
+	_, _, _, _, _ = p.Slack(), p.GitHub(), p.GitLab(), p.Jira(), p.Linear()
 	_, webhook := p.Webhook(object{})
 
 	var visible []string
-	for _, path := range []string{p.API + "/integrations/slack", p.API + "/integrations/github", p.API + "/integrations/jira", p.API + "/integrations/linear", webhook} {
+	for _, path := range []string{p.API + "/integrations/slack", p.API + "/integrations/github", p.API + "/integrations/gitlab", p.API + "/integrations/jira", p.API + "/integrations/linear", webhook} {
 		assert.Equal(t, true, p.Owner.Must(http.MethodPost, path+"/test", nil).JSON()["ok"], path)
 	}
 	require.NoError(t, p.Server.DB().Raw("SELECT settings::text || encode(secret, 'escape') FROM integrations UNION ALL SELECT summary FROM events").Scan(&visible).Error)
 	for _, path := range []string{"/integrations", "/webhooks"} {
 		visible = append(visible, p.Owner.Must(http.MethodGet, p.API+path, nil).Body)
 	}
-	for _, name := range []string{"", "/slack", "/github", "/jira", "/linear"} {
+	for _, name := range []string{"", "/slack", "/github", "/gitlab", "/jira", "/linear"} {
 		visible = append(visible, p.Owner.Browser().Get(p.Page+"/settings/integrations"+name).Want(http.StatusOK).Body)
 	}
-	for _, secret := range []string{slacktest.Token, githubtest.Token, jiratest.Token, lineartest.APIKey, "whsec_"} {
+	for _, secret := range []string{slacktest.Token, githubtest.Token, gitlabtest.Token, jiratest.Token, lineartest.APIKey, "whsec_"} {
 		assert.NotContains(t, fmt.Sprint(visible), secret)
 	}
 }

@@ -1,4 +1,4 @@
-// Package integration connects projects to Slack, GitHub, trackers and webhooks, and sends them their messages.
+// Package integration connects projects to Slack, code hosts, trackers and webhooks, and sends them their messages.
 //
 // A message is stored as a delivery in the transaction that causes it. Nothing is sent until a worker
 // calls [Service.Deliver], so a slow service delays no upload or page.
@@ -18,7 +18,7 @@ type Chat interface {
 	SendDirect(ctx context.Context, account delivery.Account, message delivery.DirectMessage) error
 }
 
-// CodeHost shows a commit's gate on GitHub, and knows whether it was merged.
+// CodeHost shows a commit's gate on GitHub or GitLab, and knows whether it was merged.
 type CodeHost interface {
 	Publish(ctx context.Context, account delivery.Account, report delivery.CommitReport, on delivery.Surfaces) error
 	Merges(ctx context.Context, account delivery.Account, commit string, pullRequest int) ([]delivery.Merge, error)
@@ -42,8 +42,8 @@ type WebhookSender interface {
 // Clients are the outside services.
 type Clients struct {
 	Slack    Chat
-	GitHub   CodeHost
 	Webhooks WebhookSender
+	Hosts    map[models.IntegrationKind]CodeHost
 	Trackers map[models.IntegrationKind]Tracker
 }
 

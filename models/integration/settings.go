@@ -24,6 +24,7 @@ func defaults(kind models.IntegrationKind, project *models.Project) models.Integ
 	return map[models.IntegrationKind]models.IntegrationSettings{
 		models.Slack:   {URL: "https://slack.com/api", RunMessages: models.FailedRuns, QuarantineMessages: true},
 		models.GitHub:  {URL: "https://api.github.com", Repository: project.Repository, Check: true, Comment: true},
+		models.GitLab:  {URL: gitLabCom, Repository: project.Repository, Check: true, Comment: true},
 		models.Jira:    {IssueType: "Bug"},
 		models.Linear:  {URL: "https://api.linear.app/graphql"},
 		models.Webhook: {Events: models.WebhookEvents()},
@@ -41,6 +42,8 @@ func clean(kind models.IntegrationKind, s *models.IntegrationSettings, secret st
 		return cmp.Or(cleanSlackDestination(s, secret), cleanSlackMessages(s))
 	case models.GitHub:
 		return cleanGitHub(s, secret)
+	case models.GitLab:
+		return cleanGitLabToken(secret)
 	case models.Jira:
 		return cleanJira(s)
 	case models.Linear:

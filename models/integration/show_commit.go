@@ -14,18 +14,33 @@ import (
 	"flakeward/models/gate"
 )
 
-// sendToGitHub reads the gate and writes it under one lock, which all replicas share. So shards that
+// sendToHost reads the gate and writes it under one lock, which all replicas share. So shards that
 // finish together cannot each add a comment, and the last write always holds the newest state.
-func (s *Service) sendToGitHub(ctx context.Context, to models.Integration, d *models.Delivery) error {
+func (s *Service) sendToHost(ctx context.Context, to models.Integration, d *models.Delivery) error {
 	return s.store.Exclusively(ctx, fmt.Sprint("integration ", to.ID), func(ctx context.Context) error {
 		report, err := s.commitReport(ctx, to.ProjectID, d.Payload)
 		if err != nil {
 			return err
 		}
+		hosts, err := enabled(s.store.DB(ctx), to.ProjectID, models.CodeHosts()...)
+		if err != nil {
+			return err
+		}
+		if !ownsNumbers(to, hosts) {
+			report.PullRequests = nil
+		}
 		d.GatePending = report.Status == delivery.GatePending
 		on := delivery.Surfaces{Check: to.Settings.Check, Comment: to.Settings.Comment, Description: to.Settings.Description}
-		return s.call(ctx, to, forMessages, func(account delivery.Account) error { return s.clients.GitHub.Publish(ctx, account, report, on) })
+		return s.call(ctx, to, forMessages, func(account delivery.Account) error {
+			return s.clients.Hosts[to.Kind].Publish(ctx, account, report, on)
+		})
 	})
+}
+
+// ownsNumbers reports whether a host is given the pull requests' numbers that CI reported. With two hosts a number
+// may be the other's, which GitHub takes for a wrong repository. GitLab asks by the commit as well, and so is not misled.
+func ownsNumbers(host models.Integration, hosts []models.Integration) bool {
+	return len(hosts) == 1 || host.Kind == models.GitLab
 }
 
 // commitReport reads a gate and its runs at one instant.

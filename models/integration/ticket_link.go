@@ -28,7 +28,7 @@ func (s *Tickets) Link(ctx context.Context, access models.Access, quarantineID i
 		return models.Ticket{}, err
 	}
 	if len(trackers) == 0 {
-		return models.Ticket{}, apperr.Conflict("No tracker is connected. An owner or admin can connect Jira, Linear or GitHub.")
+		return models.Ticket{}, apperr.Conflict("No tracker is connected. An owner or admin can connect Jira, Linear, GitHub or GitLab.")
 	}
 	ticket, err := search(ctx, trackers, strings.TrimSpace(reference))
 	if err != nil {
@@ -40,7 +40,7 @@ func (s *Tickets) Link(ctx context.Context, access models.Access, quarantineID i
 	return s.save(ctx, access, quarantineID, ticket)
 }
 
-// search asks every tracker that knows the reference's form, since a key alone does not tell Jira from Linear.
+// search asks every tracker that knows the reference's form, since a key alone does not tell Jira from Linear, or GitHub from GitLab.
 func search(ctx context.Context, trackers []ConnectedTracker, reference string) (found, error) {
 	ctx, cancel := context.WithTimeout(ctx, WaitForPerson)
 	defer cancel()

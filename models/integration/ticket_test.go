@@ -11,6 +11,7 @@ import (
 
 	"flakeward/internal/test/kit"
 	"flakeward/internal/test/kit/githubtest"
+	"flakeward/internal/test/kit/gitlabtest"
 	"flakeward/internal/test/kit/integrationtest"
 	"flakeward/internal/test/kit/jiratest"
 	"flakeward/internal/test/kit/lineartest"
@@ -65,6 +66,11 @@ var trackers = map[models.IntegrationKind]func(project) tracker{
 		fake := p.GitHub()
 		return tracker{fake.Server, githubtest.Token, githubtest.RepoPath + "/issues/1", func() string { return fake.Issues()[0].Body },
 			func() { fake.SetIssues(githubtest.Issue{ClosedAs: "completed"}) }}
+	},
+	models.GitLab: func(p project) tracker {
+		fake := p.GitLab()
+		return tracker{fake.Server, gitlabtest.Token, gitlabtest.ProjectPath + "/issues/1", func() string { return fake.Issues()[0].Description },
+			func() { fake.SetIssues(gitlabtest.Issue{Closed: true}) }}
 	},
 }
 

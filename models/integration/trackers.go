@@ -17,7 +17,7 @@ type ConnectedTracker struct {
 
 // Trackers returns the project's trackers that are turned on. The caller checks who may use them.
 func (s *Service) Trackers(ctx context.Context, projectID int64) (trackers []ConnectedTracker, err error) {
-	all, err := enabled(s.store.DB(ctx), projectID, models.Jira, models.Linear, models.GitHub)
+	all, err := enabled(s.store.DB(ctx), projectID, models.Jira, models.Linear, models.GitHub, models.GitLab)
 	for _, integration := range all {
 		trackers = append(trackers, ConnectedTracker{integration, s, s.clients.Trackers[integration.Kind]})
 	}

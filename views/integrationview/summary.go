@@ -49,7 +49,7 @@ func ofKind(all []models.Integration, kind models.IntegrationKind) (found []mode
 
 func icon(kind models.IntegrationKind) ui.IconName {
 	return cmp.Or(map[models.IntegrationKind]ui.IconName{
-		models.Slack: ui.IconBell, models.GitHub: ui.IconPullRequest, models.Webhook: ui.IconPlug,
+		models.Slack: ui.IconBell, models.GitHub: ui.IconPullRequest, models.GitLab: ui.IconPullRequest, models.Webhook: ui.IconPlug,
 	}[kind], ui.IconTicket)
 }
 
@@ -57,6 +57,7 @@ func purpose(kind models.IntegrationKind) string {
 	return cmp.Or(map[models.IntegrationKind]string{
 		models.Slack:   "Post runs and quarantines to a channel, and message watchers.",
 		models.GitHub:  "Show the gate on commits and pull requests, and link issues.",
+		models.GitLab:  "Show the gate in pipelines and merge requests, and link issues.",
 		models.Webhook: "Send signed events to a service of your own.",
 	}[kind], "Link a ticket to a quarantine, which ends when the ticket is done.")
 }
@@ -74,6 +75,7 @@ func summary(i models.Integration) string {
 	add("all runs", s.RunMessages == models.AllRuns)
 	add("failed runs", s.RunMessages == models.FailedRuns)
 	add("quarantines", s.QuarantineMessages)
+	add(strings.TrimPrefix(s.URL, "https://"), i.Kind == models.GitLab)
 	add(s.Repository, true)
 	add("check run", s.Check && s.AppID != "")
 	add("commit status", s.Check && s.AppID == "")

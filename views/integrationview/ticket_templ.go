@@ -289,7 +289,7 @@ func noTracker(f TicketForm) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.EmptyState(ui.IconTicket, "No tracker is connected", "An owner or admin can connect Jira, Linear or GitHub in the project's settings.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.EmptyState(ui.IconTicket, "No tracker is connected", "An owner or admin can connect Jira, Linear, GitHub or GitLab in the project's settings.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"flakeward/internal/outside/blob"
 	"flakeward/internal/outside/github"
+	"flakeward/internal/outside/gitlab"
 	"flakeward/internal/outside/guard"
 	"flakeward/internal/outside/jira"
 	"flakeward/internal/outside/linear"
@@ -128,11 +129,12 @@ func (a *App) chooseFileStore() (err error) {
 // outsideClients gives every service the same guarded HTTP client.
 func (a *App) outsideClients() integration.Clients {
 	guarded := guard.Allowing(a.Config.AllowPrivateHosts...).Client()
-	gitHub := github.New(guarded)
+	gitHub, gitLab := github.New(guarded), gitlab.New(guarded)
 	return integration.Clients{
-		Slack: slack.New(guarded), GitHub: gitHub, Webhooks: webhook.New(guarded),
+		Slack: slack.New(guarded), Webhooks: webhook.New(guarded),
+		Hosts: map[models.IntegrationKind]integration.CodeHost{models.GitHub: gitHub, models.GitLab: gitLab},
 		Trackers: map[models.IntegrationKind]integration.Tracker{
-			models.GitHub: gitHub, models.Jira: jira.New(guarded), models.Linear: linear.New(guarded),
+			models.GitHub: gitHub, models.GitLab: gitLab, models.Jira: jira.New(guarded), models.Linear: linear.New(guarded),
 		},
 	}
 }

@@ -32,6 +32,14 @@ type GitHubChange struct {
 	Description *bool   `json:"description,omitempty"`
 }
 
+// GitLabChange is the body of PUT /integrations/gitlab. Its secret is an access token with the api scope.
+type GitLabChange struct {
+	IntegrationChange
+	Repository *string `json:"repository,omitempty" doc:"The project's path, address or ID"`
+	Check      *bool   `json:"check,omitempty"`
+	Comment    *bool   `json:"comment,omitempty"`
+}
+
 // JiraChange is the body of PUT /integrations/jira.
 type JiraChange struct {
 	IntegrationChange
@@ -66,7 +74,7 @@ type IntegrationHealth struct {
 
 // Integration is a connected service. It never holds the secret.
 type Integration struct {
-	Kind     string `json:"kind" enum:"slack,github,jira,linear"`
+	Kind     string `json:"kind" enum:"slack,github,gitlab,jira,linear"`
 	Settings any    `json:"settings" doc:"The fields of the kind's PUT, but for those that are empty or false"`
 	IntegrationHealth
 }
@@ -115,7 +123,7 @@ type TicketLink struct {
 
 // NewTicket is the body that creates a ticket.
 type NewTicket struct {
-	Tracker string `json:"tracker" enum:"jira,linear,github"`
+	Tracker string `json:"tracker" enum:"jira,linear,github,gitlab"`
 }
 
 // Ticket is the issue that is linked to a quarantine.

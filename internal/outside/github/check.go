@@ -6,6 +6,7 @@ import (
 
 	gogithub "github.com/google/go-github/v93/github"
 
+	"flakeward/internal/outside/summary"
 	"flakeward/internal/server/delivery"
 )
 
@@ -17,15 +18,10 @@ var states = map[delivery.GateStatus]string{
 	delivery.GateFailed:  "failure",
 }
 
-// checkName is what branch protection rules require, so it must never change.
-func checkName(report delivery.CommitReport) string {
-	return "flakeward/" + report.Project
-}
-
 func (s *session) writeCheckRun(ctx context.Context, report delivery.CommitReport) error {
 	want := gogithub.CreateCheckRunOptions{
-		Name: checkName(report), HeadSHA: report.Commit, DetailsURL: &report.URL, Status: new("in_progress"),
-		Output: &gogithub.CheckRunOutput{Title: new(title(report)), Summary: new(summary(report))},
+		Name: summary.Name(report), HeadSHA: report.Commit, DetailsURL: &report.URL, Status: new("in_progress"),
+		Output: &gogithub.CheckRunOutput{Title: new(summary.Title(report)), Summary: new(summary.Body(report))},
 	}
 	if report.Status != delivery.GatePending {
 		want.Status, want.Conclusion = new("completed"), new(states[report.Status])
@@ -55,8 +51,8 @@ func canBecome(run *gogithub.CheckRun, conclusion string) bool {
 // writeStatus skips a status that is already shown, because a commit takes only so many.
 func (s *session) writeStatus(ctx context.Context, report delivery.CommitReport) error {
 	want := gogithub.RepoStatus{
-		Context: new(checkName(report)), State: new(states[report.Status]),
-		Description: new(title(report)), TargetURL: &report.URL,
+		Context: new(summary.Name(report)), State: new(states[report.Status]),
+		Description: new(summary.Title(report)), TargetURL: &report.URL,
 	}
 	shown, _, err := s.api.Repositories.GetCombinedStatus(ctx, s.owner, s.repo, report.Commit, &gogithub.ListOptions{PerPage: 100})
 	if err != nil {

@@ -6,26 +6,22 @@ import (
 
 	gogithub "github.com/google/go-github/v93/github"
 
+	"flakeward/internal/outside/summary"
 	"flakeward/internal/server/delivery"
 )
 
 func (s *session) writeComment(ctx context.Context, number int, report delivery.CommitReport) error {
-	mark := marker("summary", report.Project)
-	want := gogithub.IssueCommentRequest{Body: mark + "\n" + summary(report)}
+	body, mark := summary.Comment(report)
+	want := gogithub.IssueCommentRequest{Body: body}
 	ours, err := s.findComment(ctx, number, mark)
 	switch {
 	case err != nil:
 	case ours != nil && ours.GetBody() != want.Body:
 		_, _, err = s.api.Issues.UpdateComment(ctx, s.owner, s.repo, ours.GetID(), want)
-	case ours == nil && hasNews(report):
+	case ours == nil && summary.HasNews(report):
 		_, _, err = s.api.Issues.CreateComment(ctx, s.owner, s.repo, number, want)
 	}
 	return err
-}
-
-// hasNews keeps a first comment, which notifies everyone, from saying only that tests have started.
-func hasNews(report delivery.CommitReport) bool {
-	return report.Status != delivery.GatePending || report.Totals() != delivery.Counts{} || len(report.Verified) > 0
 }
 
 // findComment checks the author too, since anyone can paste the marker.
@@ -40,8 +36,4 @@ func (s *session) findComment(ctx context.Context, number int, mark string) (*go
 		}
 	}
 	return nil, nil
-}
-
-func marker(role, project string) string {
-	return "<!-- flakeward:" + role + ":" + project + " -->"
 }

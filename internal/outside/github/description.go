@@ -7,13 +7,14 @@ import (
 
 	gogithub "github.com/google/go-github/v93/github"
 
+	"flakeward/internal/outside/summary"
 	"flakeward/internal/server/delivery"
 )
 
 const maxDescription = 65_536
 
 func (s *session) writeDescription(ctx context.Context, pull *gogithub.PullRequest, report delivery.CommitReport) error {
-	body := withSection(pull.GetBody(), report.Project, section(report))
+	body := withSection(pull.GetBody(), report.Project, summary.Section(report))
 	// GitHub's editor saves CRLF, which is no reason to write.
 	same := strings.ReplaceAll(body, "\r", "") == strings.ReplaceAll(pull.GetBody(), "\r", "")
 	if same || utf8.RuneCountInString(body) > maxDescription {
@@ -27,7 +28,7 @@ func (s *session) writeDescription(ctx context.Context, pull *gogithub.PullReque
 // With anything but one intact pair it cannot tell which text is the author's,
 // and changes nothing.
 func withSection(body, project, text string) string {
-	start, end := marker("start", project), marker("end", project)
+	start, end := summary.Marker("start", project), summary.Marker("end", project)
 	marked := start + "\n" + text + "\n" + end
 	starts, ends := strings.Count(body, start), strings.Count(body, end)
 	before, rest, _ := strings.Cut(body, start)

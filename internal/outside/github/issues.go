@@ -45,7 +45,7 @@ func (c *Client) Ticket(ctx context.Context, account delivery.Account, id string
 		case err != nil:
 			return err
 		case issue.IsPullRequest():
-			return delivery.Permanent(errors.New(id + " is a pull request, not an issue"))
+			return delivery.Permanent(delivery.NoTicket(id + " is a pull request, not an issue"))
 		}
 		ticket, err = c.ticketOf(account, issue)
 		return err

@@ -30,6 +30,15 @@ func IsPermanent(err error) bool {
 	return errors.As(err, &permanentError{})
 }
 
+// Either returns the failure that decides what becomes of a message with several parts. One that is
+// worth retrying wins, since the retry will meet a permanent one again.
+func Either(first, second error) error {
+	if first == nil || IsPermanent(first) && second != nil && !IsPermanent(second) {
+		return second
+	}
+	return first
+}
+
 type waitError struct {
 	error
 	wait time.Duration

@@ -5,6 +5,14 @@ import "errors"
 // ErrNoTicket means that a ticket does not exist or is hidden from the account.
 var ErrNoTicket = errors.New("no such ticket, or the account may not see it")
 
+// NoTicket returns an error that is an [ErrNoTicket], in words that say more.
+func NoTicket(why string) error { return noTicket(why) }
+
+type noTicket string
+
+func (n noTicket) Error() string { return string(n) }
+func (noTicket) Unwrap() error   { return ErrNoTicket }
+
 // TicketState is what a tracker's own statuses come down to.
 type TicketState string
 

@@ -74,6 +74,22 @@ func TestGitLabRidesOutAnOutage(t *testing.T) {
 	a.gitLab(text).Passes("Using the cached client", "Judging by the rules cached", runnertest.Forgiven)
 }
 
+func TestGitLabGateJobAsksAboutTheHeadAndNotTheTemporaryMerge(t *testing.T) {
+	t.Parallel()
+	a := nodeAgent(t)
+	red, green := strings.Repeat("a", 40), strings.Repeat("b", 40)
+	a.routes.GET("/api/v1/projects/:project/gate", func(c echo.Context) error {
+		status := map[string]string{red: "failed", green: "passed"}[c.QueryParam("commit")]
+		return c.JSON(http.StatusOK, map[string]string{"status": status})
+	})
+	job := strings.Replace(a.here(docsBlock(t, "stage: .post")), "gate:", "test:", 1)
+
+	a.Setenv("CI_COMMIT_SHA="+green, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA="+red)
+	assert.Equal(t, 1, a.gitLab(job).Code)
+	a.Setenv("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA=")
+	a.gitLab(job).Passes()
+}
+
 func TestForksRunReachesTheServerThroughTheTrustedWorkflow(t *testing.T) {
 	t.Parallel()
 	a := nodeAgent(t)

@@ -34,3 +34,15 @@ test('a webhook shows its secret once, and its last error after a test', async (
   await expect(page.locator('.integration', { hasText: '/hook' })).toContainText('is a private address');
   await expectAccessible(page);
 });
+
+test('a pasted GitLab address gives the site and the project', async ({ page, project }) => {
+  await page.goto(project.page('/settings/integrations'));
+  await page.getByRole('link', { name: 'Connect GitLab' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Project', { exact: true }).fill('https://code.example/acme/web/shop/-/merge_requests');
+  await dialog.getByLabel('Access Token').fill('glpat-pasted');
+  await expectAccessible(page);
+  await dialog.getByRole('button', { name: 'Save' }).click();
+
+  await expect(page.locator('#integration-gitlab')).toContainText('code.example · acme/web/shop');
+});

@@ -15,6 +15,7 @@ import (
 	"flakeward/internal/server/delivery"
 	"flakeward/internal/test/kit"
 	"flakeward/internal/test/kit/githubtest"
+	"flakeward/internal/test/kit/gitlabtest"
 	"flakeward/internal/test/kit/jiratest"
 	"flakeward/internal/test/kit/lineartest"
 	"flakeward/internal/test/kit/servicetest"
@@ -58,6 +59,14 @@ func (p *Project) GitHub() *githubtest.Server {
 	p.t.Helper()
 	fake := githubtest.Start(p.t)
 	p.Set(models.GitHub, kit.JSON{"url": fake.URL, "secret": githubtest.Token, "repository": githubtest.Repository, "description": true})
+	return fake
+}
+
+// GitLab connects an access token.
+func (p *Project) GitLab() *gitlabtest.Server {
+	p.t.Helper()
+	fake := gitlabtest.Start(p.t)
+	p.Set(models.GitLab, kit.JSON{"url": fake.Site(), "secret": gitlabtest.Token, "repository": gitlabtest.Project})
 	return fake
 }
 

@@ -1,4 +1,6 @@
-package github
+// Package summary words a commit's gate for GitHub and GitLab. Users' text appears only in code
+// spans and never starts a line, where GitLab would read it as a quick action.
+package summary
 
 import (
 	"fmt"
@@ -15,11 +17,34 @@ const (
 	maxListed = 10
 	// maxSummary is in bytes, and leaves room under GitHub's 65,535.
 	maxSummary = 60_000
+	// lineBreak has two spaces, without which GitLab joins the lines.
+	lineBreak = "  \n"
 )
 
-// title heads a check run and describes a status. It holds no user's text, so
-// it fits a status: 140 characters, none above U+FFFF.
-func title(report delivery.CommitReport) string {
+// Name is what a status or check run is called. Branch rules require it, so it must never change.
+func Name(report delivery.CommitReport) string {
+	return "flakeward/" + report.Project
+}
+
+// Marker is hidden in a text, so that a project finds its own again.
+func Marker(role, project string) string {
+	return "<!-- flakeward:" + role + ":" + project + " -->"
+}
+
+// Comment returns a pull request's comment, and the marker that it starts with.
+func Comment(report delivery.CommitReport) (body, marker string) {
+	marker = Marker("summary", report.Project)
+	return marker + "\n" + Body(report), marker
+}
+
+// HasNews keeps a first comment, which notifies everyone, from saying only that tests have started.
+func HasNews(report delivery.CommitReport) bool {
+	return report.Status != delivery.GatePending || report.Totals() != delivery.Counts{} || len(report.Verified) > 0
+}
+
+// Title heads a check run and describes a status. It holds no user's text, so
+// it fits a status on GitHub, the stricter host: 140 characters, none above U+FFFF.
+func Title(report delivery.CommitReport) string {
 	totals := report.Totals()
 	uncovered := totals
 	uncovered.Failed = totals.Uncovered()
@@ -42,9 +67,9 @@ func title(report delivery.CommitReport) string {
 	return delivery.CutRunes(text, 140)
 }
 
-// summary is the comment and the check run's body. It uses lists, not a table,
+// Body is the comment and the check run's body. It uses lists, not a table,
 // because a code span cannot show every mix of pipes and backslashes in a cell.
-func summary(report delivery.CommitReport) string {
+func Body(report delivery.CommitReport) string {
 	blocks := []string{caution(report), "### " + headline(report), totalsLine(report.Totals())}
 	if len(report.MissingJobs) > 0 {
 		blocks = append(blocks, "Required jobs that have not reported: "+markdown.Code(strings.Join(report.MissingJobs, ", "), 500))
@@ -71,8 +96,8 @@ func summary(report delivery.CommitReport) string {
 	return strings.TrimSpace(text.String())
 }
 
-// section is the part of a pull request's description.
-func section(report delivery.CommitReport) string {
+// Section is the part of a pull request's description.
+func Section(report delivery.CommitReport) string {
 	text := "**" + headline(report) + "**\n" + totalsLine(report.Totals())
 	if report.Totals().Critical > 0 {
 		text += "\n❗ " + delivery.CriticalRetry
@@ -106,7 +131,7 @@ func caution(report delivery.CommitReport) string {
 // runBlock writes "Run 42" without a #, which would point at issue 42.
 func runBlock(run delivery.RunReport) string {
 	block := strings.TrimSpace(fmt.Sprintf("**[Run %d](%s)** %s", run.Number, run.URL, markdown.Code(run.Job, maxName)))
-	block += "\n" + totalsLine(run.Counts) + "\n" + markdown.Code(run.Verdict, 300)
+	block += lineBreak + totalsLine(run.Counts) + lineBreak + markdown.Code(run.Verdict, 300)
 	block += items("\n- Failed: ", run.Failures, run.Uncovered())
 	block += items("\n- Part of an outage: ", run.OutageFailures, run.InOutage)
 	block += items("\n- Already on the target branch: ", run.TargetFailures, run.OnTarget)
