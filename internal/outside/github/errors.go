@@ -39,6 +39,14 @@ func explain(err error) error {
 	return service.Unreached(err)
 }
 
+// either is [delivery.Either] for errors that [explain] has yet to sort.
+func either(first, second error) error {
+	if second != nil && (first == nil || delivery.IsPermanent(explain(first))) {
+		return second
+	}
+	return first
+}
+
 // rateLimited asks for the given wait, unless the answer has a Retry-After header.
 func rateLimited(wait time.Duration, response *http.Response, message string) error {
 	err := service.Answered(response.StatusCode, response.Header, message)

@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 
@@ -43,7 +42,7 @@ func (s *session) showOnPullRequests(ctx context.Context, report delivery.Commit
 	}
 	numbers, err := s.pullRequestsOf(ctx, report)
 	for _, number := range numbers {
-		err = errors.Join(err, s.showOnPullRequest(ctx, number, report, on))
+		err = either(err, s.showOnPullRequest(ctx, number, report, on))
 	}
 	return err
 }
@@ -79,7 +78,7 @@ func (s *session) showOnPullRequest(ctx context.Context, number int, report deli
 		err = s.writeDescription(ctx, pull, report)
 	}
 	if on.Comment {
-		err = errors.Join(err, s.writeComment(ctx, number, report))
+		err = either(err, s.writeComment(ctx, number, report))
 	}
 	return err
 }

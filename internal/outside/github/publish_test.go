@@ -1,6 +1,7 @@
 package github_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,21 @@ func TestPublishSortsFailuresAndRepeatsNothing(t *testing.T) {
 	require.Len(t, fake.Statuses(), 1)
 	assert.Equal(t, "failure", fake.Statuses()[0].State)
 	assert.Equal(t, "48 passed · 1 flaky · 2 quarantined ❗ 1 critical passed on retry", fake.Statuses()[0].Description)
+	assert.Len(t, fake.Comments(), 1)
+}
+
+func TestAnUnknownPullRequestLeavesAnothersFailureWorthRetrying(t *testing.T) {
+	fake := withPull(t, "")
+	ctx, giveUp := context.WithCancel(t.Context())
+	stalled := fake.StallNext(githubtest.RepoPath + "/pulls/7")
+	go func() { <-stalled; giveUp() }()
+	both := report(delivery.GateFailed)
+	both.PullRequests = []int{8, 7}
+
+	err := client.Publish(ctx, fake.Personal(), both, everywhere)
+	require.Error(t, err)
+	assert.False(t, delivery.IsPermanent(err), err)
+	assert.True(t, delivery.IsPermanent(client.Publish(t.Context(), fake.Personal(), both, everywhere)))
 	assert.Len(t, fake.Comments(), 1)
 }
 
