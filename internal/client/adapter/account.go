@@ -32,6 +32,8 @@ type Test struct {
 	Excused, Counted bool
 	// Selected picks it for a rerun.
 	Selected Selected
+	// NameInReports is set for a namesake within a file, which a report cannot tell from the first.
+	NameInReports string
 	// start is the place of its session in [Account.Runners].
 	start int
 }
@@ -72,8 +74,8 @@ func (a *Account) add(s *session) {
 			a.Errors = append(a.Errors, t.sharedErrors(result.Test)...)
 			a.Tests = append(a.Tests, Test{
 				Result: result, Excused: counts && last.Excused, Counted: counts && !last.Excused,
-				Selected: Selected{Runner: s.runner, File: t.facts.File, ID: t.facts.ID, Key: t.facts.Key},
-				start:    len(a.Runners),
+				Selected:      Selected{Runner: s.runner, File: t.facts.File, ID: t.facts.ID, Key: t.facts.Key},
+				NameInReports: s.nameInReports(t), start: len(a.Runners),
 			})
 		}
 	}

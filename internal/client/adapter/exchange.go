@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,9 @@ const (
 	busyPause = time.Millisecond
 	idlePause = 25 * time.Millisecond
 )
+
+// maxWaiting is how many bytes may wait to be parsed.
+const maxWaiting = 1 << 20
 
 // Options say how to take what adapters tell.
 type Options struct {
@@ -40,9 +44,12 @@ type Exchange struct {
 	streams  []*stream
 	sessions map[string]*session
 	order    []*session
-	asked    bool
-	stop     chan struct{}
-	stopped  chan struct{}
+	// waiting holds lines that are read but not parsed, which would take processor time from the runner.
+	waiting      []line
+	waitingBytes int
+	asked        bool
+	stop         chan struct{}
+	stopped      chan struct{}
 }
 
 // stream is one process's file of events.
@@ -52,6 +59,12 @@ type stream struct {
 	lines   *bufio.Reader
 	partial []byte
 	session *session
+}
+
+// line is one event, as its stream had it.
+type line struct {
+	from *stream
+	text []byte
 }
 
 // Listen starts an exchange in a new folder under scratch.
@@ -85,6 +98,7 @@ func (x *Exchange) Close() *Account {
 	close(x.stop)
 	<-x.stopped
 	x.poll()
+	x.takeWaiting()
 	for _, s := range x.streams {
 		_ = s.file.Close()
 	}
@@ -140,8 +154,8 @@ func (x *Exchange) read(s *stream) {
 		s.partial = append(s.partial, piece...)
 		switch {
 		case err == nil:
-			x.take(s, s.partial)
-			s.partial = s.partial[:0]
+			x.hold(line{from: s, text: s.partial})
+			s.partial = nil
 		case errors.Is(err, io.EOF):
 			return
 		case !errors.Is(err, bufio.ErrBufferFull):
@@ -151,9 +165,24 @@ func (x *Exchange) read(s *stream) {
 	}
 }
 
-func (x *Exchange) take(s *stream, line []byte) {
+// hold keeps a line until a question comes, or a description, on which run acts at once.
+func (x *Exchange) hold(l line) {
+	x.waiting, x.waitingBytes = append(x.waiting, l), x.waitingBytes+len(l.text)
+	if x.waitingBytes > maxWaiting || bytes.Contains(l.text, []byte(`"ask"`)) || bytes.Contains(l.text, []byte(`"describe"`)) {
+		x.takeWaiting()
+	}
+}
+
+func (x *Exchange) takeWaiting() {
+	for _, l := range x.waiting {
+		x.take(l.from, l.text)
+	}
+	x.waiting, x.waitingBytes = nil, 0
+}
+
+func (x *Exchange) take(s *stream, text []byte) {
 	var e Event
-	err := json.Unmarshal(line, &e)
+	err := json.Unmarshal(text, &e)
 	if s.session == nil {
 		x.start(s, e)
 	}

@@ -33,6 +33,8 @@ type Event struct {
 	Class  string   `json:"class,omitempty"`
 	Name   string   `json:"name,omitempty"`
 	Tags   []string `json:"tags,omitempty"`
+	// Namesake is 2 or more for a test whose name an earlier one in its file has.
+	Namesake int `json:"namesake,omitempty"`
 	// Result is for an adapter that is also a client of its own, and so knows the test as it is uploaded.
 	Result *verdict.Result `json:"result,omitempty"`
 	Run    *Description    `json:"run,omitempty"`
@@ -48,6 +50,8 @@ type Event struct {
 
 	Message string `json:"message,omitempty"`
 	Stack   string `json:"stack,omitempty"`
+
+	Batch
 }
 
 // Description is what an adapter knows of its run besides the tests.

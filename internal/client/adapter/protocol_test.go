@@ -35,6 +35,14 @@ fails() {
 end() { say '{"type": "end"}'; exit ${1:-${code:-0}}; }
 `
 
+// batch plans two tests in one event, beside an excused failure.
+const batch = `
+passed() { say '{"type": "passes", "key": "k", "numbers": ['$1'], "microseconds": ['$2']}'; }
+say '{"type": "tests", "key": "k", "first": 7, "id": "cart > ", "class": "shop", "name": "cart ", "file": "'"$PWD"'/shop.py",'\
+'"titled": ["id", "name"], "titles": ["adds", "pays"]}'
+fails wobbly
+`
+
 func speak(t *testing.T, script string) *runnertest.Project {
 	p := runnertest.New(t)
 	p.Write(runnertest.Files{"runner": speaker + "open main\n" + script, "shop.py": "", "other/shop.py": ""})
@@ -64,6 +72,9 @@ func TestWhatAnAdapterTellsDecidesTheBuild(t *testing.T) {
 		"an excused failure never told":   {"passes wobbly; ask wobbly; end", "did not report how", false},
 		"giving up after an excuse":       {`fails wobbly; say '{"type": "fault", "message": "bug"}'`, "gave up: bug", false},
 		"a damaged line after an excuse":  {"fails wobbly; say '{'; end", "cannot be read", false},
+		"many tests at once":              {batch + `passed 7,8 1,2; end`, runnertest.Forgiven, true},
+		"a pass of many that is lost":     {batch + `passed 8 1; end`, "1 test did not run", false},
+		"passes with too few durations":   {batch + `passed 7,8 1; end`, "cannot be read", false},
 		"a signal":                        {`fails wobbly; say '{"type": "end"}'; kill -KILL $$`, "ended by a signal", false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -75,6 +86,12 @@ func TestWhatAnAdapterTellsDecidesTheBuild(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestEachTestOfABatchHasItsOwnFacts(t *testing.T) {
+	got := speak(t, batch+"passed 8,7 1500,20; end").Run("sh", "runner").IsForgiven().Result("shop › cart pays")
+	assert.Equal(t, []string{"cart > pays", "shop.py"}, []string{got.ID, got.Path})
+	assert.Equal(t, []verdict.Attempt{{Status: verdict.StatusPassed, DurationMS: 1.5}}, got.Attempts)
 }
 
 func TestAWrappersOwnExitCodeIsNoErrorBesideARealFailure(t *testing.T) {

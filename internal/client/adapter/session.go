@@ -49,6 +49,10 @@ func (s *session) note(e Event) {
 	switch e.Type {
 	case "test":
 		s.testWith(e.Key).facts = e
+	case "tests":
+		s.noteTests(e)
+	case "passes":
+		s.notePasses(e)
 	case "attempt":
 		kept := verdict.Attempt{Status: e.Status, Attachments: e.Attachments}
 		s.outputs.KeepText(&kept, e.Output)
@@ -104,6 +108,12 @@ func (s *session) result(t *test) verdict.Result {
 	result := junit.Identity(s.runner, t.facts.Suites, t.facts.Class, t.facts.Name, t.facts.File)
 	result.ID, result.File = t.facts.ID, t.facts.File
 	record.AddTags(&result, t.facts.Tags...)
+	if t.facts.Namesake > 1 {
+		number := fmt.Sprintf(" #%d", t.facts.Namesake)
+		if result.Test += number; result.Title != "" {
+			result.Title += number
+		}
+	}
 	if t.facts.Result != nil {
 		result = *t.facts.Result
 		result.Attempts = nil
@@ -126,6 +136,16 @@ func (s *session) result(t *test) verdict.Result {
 	}
 	s.options.Complete(&result)
 	return result
+}
+
+// nameInReports returns a namesake's name without its number, and nothing for other tests.
+func (s *session) nameInReports(t *test) string {
+	if t.facts.Namesake <= 1 {
+		return ""
+	}
+	first := test{facts: t.facts}
+	first.facts.Namesake = 0
+	return s.result(&first).Test
 }
 
 // deciding returns the last attempt that ran.

@@ -1,6 +1,7 @@
 package wrap
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,6 +49,7 @@ func newPairing(tests []adapter.Test, reports []*report.Report) pairing {
 		}
 	}
 	for i, test := range tests {
+		test.Test = cmp.Or(test.NameInReports, test.Test)
 		p.noteFailure(test.Result)
 		if p.told[test.Test] = true; !listed[test.Test] && len(reports) > 0 {
 			last := lastWord(test.Function)
