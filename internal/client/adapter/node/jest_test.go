@@ -98,6 +98,25 @@ func TestJestWithWorkersAndCoverage(t *testing.T) {
 	switchedFaults(t, suite, map[string]string{"coverage": "for functions", "worker": "b.test.js failed outside its tests"})
 }
 
+func TestJestTellsAnotherTestsUncaughtErrorFromThatOfATestWithDone(t *testing.T) {
+	t.Parallel()
+	suite := jestSuite("", runnertest.Files{"a.test.js": jestHelpers + `describe('cart', () => {
+		let go;
+		test('steady', () => {
+			new Promise((resolve) => (go = resolve)).then(() => setImmediate(() => { if (BREAK) throw new Error('real fault'); }));
+		});
+		test('wobbly', function (done) {
+			go();
+			setTimeout(() => setImmediate(() => { if (!BREAK) wobble(); done(); }), 1);
+		});
+	});`})
+	p := suite.Open(t)
+	p.Setenv("FLAKE=1")
+	p.Run(suite.Command...).IsForgiven().Says("queue was slow")
+	p.Setenv("BREAK=1")
+	p.Run(suite.Command...).Fails("real fault")
+}
+
 func TestJestObsoleteSnapshotCountsAsWithoutFlakeward(t *testing.T) {
 	t.Parallel()
 	p := jestSuite("", runnertest.Files{

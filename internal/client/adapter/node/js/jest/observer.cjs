@@ -1,6 +1,7 @@
 // Follows the events of jest-circus for one file, to learn each test's attempts and where their errors arose.
 'use strict';
 
+const { AsyncLocalStorage } = require('node:async_hooks');
 const { inspect } = require('node:util');
 const { failureOf } = require('../failure.cjs');
 const { idMaker } = require('../test-ids.cjs');
@@ -16,6 +17,9 @@ const { idMaker } = require('../test-ids.cjs');
  * @property {boolean} [struck] an uncaught error, which may be another test's, came during the attempt
  * @property {Attempt} [finished] the latest attempt, until another starts
  */
+
+/** @type {AsyncLocalStorage<CircusTest>} the test that started the current callback, if it takes `done` */
+const starter = new AsyncLocalStorage();
 
 class Observer {
   /** @type {Map<CircusTest, Progress>} */
@@ -39,6 +43,8 @@ class Observer {
     try {
       if (event.name === 'run_start') this.#plan(state.rootDescribeBlock);
       else if (event.name === 'error') this.#noteUncaught(state);
+      else if (event.name === 'test_fn_start' && event.test && !knowsOwners(state)) traceCallbacks(event.test);
+      else if (event.name === 'run_finish') starter.disable();
       else if (event.test) this.#follow(event, event.test);
     } catch {
       this.#broken = true;
@@ -74,13 +80,13 @@ class Observer {
 
   /**
    * Older versions blame an uncaught error on whichever test is running. That is believed only of a test that takes `done`,
-   * whose assertions fail in this way.
+   * whose assertions fail in this way, and only if it started the callback that threw.
    * @param {CircusState} state
    */
-  #noteUncaught({ currentlyRunningTest: test, processErrorGeneration }) {
-    const knowsTheOwner = processErrorGeneration !== undefined;
+  #noteUncaught(state) {
+    const test = state.currentlyRunningTest;
     const progress = test && this.#tests.get(test);
-    if (progress && !knowsTheOwner && test.fn.length === 0) progress.struck = true;
+    if (progress && !knowsOwners(state) && starter.getStore() !== test) progress.struck = true;
   }
 
   /**
@@ -112,6 +118,29 @@ class Observer {
         this.#sawFailure ||= test.errors.length > 0;
     }
   }
+}
+
+/**
+ * @param {CircusState} state
+ * @returns {boolean} whether this Jest traces an uncaught error to the test that caused it
+ */
+function knowsOwners(state) {
+  return state.processErrorGeneration !== undefined;
+}
+
+/**
+ * Follows the callbacks of a test that takes `done`. Other tests are left alone, because following slows promises down.
+ * @param {CircusTest} test is about to be called
+ */
+function traceCallbacks(test) {
+  const { fn } = test;
+  if (fn.length === 0) return starter.disable();
+  test.fn = new Proxy(fn, {
+    apply(_, self, args) {
+      test.fn = fn;
+      return starter.run(test, Reflect.apply, fn, self, args);
+    },
+  });
 }
 
 /**
