@@ -204,6 +204,31 @@ func TestMochaPlansWhatItWillRun(t *testing.T) {
 	p.Run("mocha", "--timeout=0").Fails()
 }
 
+// manyPasses has more than an adapter holds back, before and after the flaky test, and then ends its process as END says.
+const manyPasses = `describe('cart', () => {
+	for (let i = 0; i < 600; i++) i === 300 ? it('wobbly', wobble) : it('row ' + i, () => {});
+	it('ends', () => { eval(process.env.END); });
+});`
+
+// assertHeldBackPassesAreSafe expects manyPasses in the flaky test's file.
+func assertHeldBackPassesAreSafe(t *testing.T, s runnertest.Suite, p *runnertest.Project) {
+	p.Setenv("FLAKE=1")
+	assert.Len(t, p.Run(s.Command...).IsForgiven().Outcomes(), 601)
+	for _, end := range []string{"process.exit(0)", "process.kill(process.pid, 'SIGKILL')"} {
+		p.Setenv("END=" + end)
+		got := p.Run("sh", "-c", strings.Join(s.Command, " ")+"; true").Fails()
+		assert.Equal(t, verdict.Failed, got.Result(s.Wobbly).Outcome())
+	}
+}
+
+func TestMochaHoldsPassesBackSafely(t *testing.T) {
+	t.Parallel()
+	s := mochaSuite()
+	p := s.Open(t)
+	p.Write(runnertest.Files{"test/cart.js": mochaImports + manyPasses})
+	assertHeldBackPassesAreSafe(t, s, p)
+}
+
 func TestMochaRerunKeepsRootHooksOfOtherFiles(t *testing.T) {
 	t.Parallel()
 	p := mochaSuite().Open(t)
@@ -244,7 +269,7 @@ func TestMochaNamesAndErrorsAreThoseOfItsReports(t *testing.T) {
 					"mochaJunitReporterReporterOptions": {"mochaFile": "report.xml", "useFullSuiteTitle": true}}`,
 				"test/cart.js": `it('at the root', () => { throw 'text'; });
 					describe('cart', () => {
-						it('adds to cart', () => require('node:assert').strictEqual(1, 2));
+						it('counts', () => {}); it('adds to cart', () => require('node:assert').strictEqual(1, 2));
 						describe('with "codes"', () => { it('pays', () => null.total); it('times out', (done) => {}).timeout(1); });
 					});`,
 			})

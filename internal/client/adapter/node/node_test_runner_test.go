@@ -162,6 +162,14 @@ func TestNodeTestKeepsRedWhatAFailureHides(t *testing.T) {
 	})
 }
 
+func TestNodeTestHoldsPassesBackSafely(t *testing.T) {
+	onEachNode(t, func(t *testing.T, s runnertest.Suite) {
+		p := s.Open(t)
+		p.Write(nodeTestCart(manyPasses))
+		assertHeldBackPassesAreSafe(t, s, p)
+	})
+}
+
 func TestNodeTestRerunsASubtestWithItsSteps(t *testing.T) {
 	onEachNode(t, func(t *testing.T, s runnertest.Suite) {
 		p := s.Open(t)
@@ -190,6 +198,7 @@ func TestNodeTestNamesAndErrorsAreThoseOfItsReport(t *testing.T) {
 				it('is uncaught', (t, done) => { setImmediate(() => assert.fail('stray')); });
 				it('throws', () => null.total);
 				it.skip('later');
+				it('passes', () => {}); it('passes "too"', () => {});
 			}));
 			describe('hooks', () => { beforeEach(() => null.total); it('pays', () => {}); });`))
 		p.Write(runnertest.Files{"test/script.js": ""})

@@ -29,6 +29,7 @@ class Naming {
     this.classPrefix = String(options.jenkinsClassnamePrefix || '');
     this.rootTitle = String(options.rootSuiteTitle || 'Root Suite');
     this.reportTitle = String((xunit ? options.suiteName : options.testsuitesTitle) || STOCK_TITLE);
+    this.isRegular = !xunit && this.reportTitle === STOCK_TITLE;
   }
 
   /**
@@ -44,22 +45,31 @@ class Naming {
 
   /**
    * @param {Suite} suite
-   * @returns {(title: string) => Names} names its tests. What they share is worked out once.
+   * @returns {Names & {titled: string[]}} what the names of its tests share, and the fields that end in a test's title
    */
   within(suite) {
     const fullTitle = suite.fullTitle();
-    if (this.xunit) return (title) => whole([this.reportTitle], fullTitle, title);
-    const suiteName = this.#suiteName(suite);
+    if (this.xunit) return { suites: [this.reportTitle], class: fullTitle, name: '', titled: ['name'] };
     const start = suite.titlePath().length > 0 ? `${fullTitle} ` : '';
-    const jenkinsClass = [this.classPrefix, ...titlesOf(suite)].filter(Boolean).join(this.separator);
-    return (title) => {
-      const long = this.jenkins ? jenkinsClass : start + title;
-      const className = this.switched ? long : title;
-      const name = this.switched ? title : long;
-      // This reporter gives no file for a test outside any describe, so a suite that adds nothing keeps it out of the name.
-      const suites = [suiteName, name];
-      return this.reportTitle === STOCK_TITLE ? { suites, class: className, name } : whole(suites, className, name);
-    };
+    const long = this.jenkins ? [this.classPrefix, ...titlesOf(suite)].filter(Boolean).join(this.separator) : start;
+    const [className, name] = this.switched ? [long, ''] : ['', long];
+    const [short, all] = [this.switched ? ['name', 'suites'] : ['class'], ['class', 'name', 'suites']];
+    // This reporter gives no file for a test outside any describe, so a suite that adds nothing keeps it out of the name.
+    return { suites: [this.#suiteName(suite), name], class: className, name, titled: this.jenkins ? short : all };
+  }
+
+  /**
+   * A class that ends the name is dropped only from reports that are known for Mocha's. As a suite, it is always kept.
+   * @param {Names & {titled: string[]}} shared from `within`
+   * @param {string} title
+   * @returns {Names | undefined} a test's names, if they are not those that `within` leads to
+   */
+  irregular({ suites, class: classStart, name: nameStart, titled }, title) {
+    const className = titled.includes('class') ? classStart + title : classStart;
+    const name = titled.includes('name') ? nameStart + title : nameStart;
+    if (className === name || !name.endsWith(className)) return undefined;
+    const outer = this.xunit ? suites : [...suites.slice(0, -1), name];
+    return { suites: [...outer.filter((suite) => suite !== className), className], class: '', name };
   }
 
   /**
@@ -82,18 +92,6 @@ class Naming {
     if (titles.length === 0) return this.fullSuiteTitle ? '' : this.rootTitle;
     return this.fullSuiteTitle ? [this.rootTitle, ...titles].join(this.separator) : (titles.at(-1) ?? '');
   }
-}
-
-/**
- * A class that ends the name is dropped only from reports that are known for Mocha's. As a suite, it is always kept.
- * @param {string[]} suites
- * @param {string} className
- * @param {string} name
- * @returns {Names}
- */
-function whole(suites, className, name) {
-  if (className === name || !name.endsWith(className)) return { suites, class: className, name };
-  return { suites: [...suites.filter((suite) => suite !== className), className], class: '', name };
 }
 
 /**

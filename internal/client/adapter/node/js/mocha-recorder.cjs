@@ -3,6 +3,7 @@
 
 const { EventEmitter } = require('node:events');
 const { caused, follow } = require('./mocha-uncaught.cjs');
+const { PASSES_LIMIT } = require('./protocol.cjs');
 
 /**
  * @typedef {import('./mocha-types').Runnable} Runnable
@@ -13,9 +14,6 @@ const { caused, follow } = require('./mocha-uncaught.cjs');
  * @typedef {{test: Test, status?: string, errors: import('./protocol.cjs').Failure[], excused: boolean, ended: boolean}} Attempt
  */
 
-const KEY_START = `${process.pid}-`;
-let lastKey = 0;
-
 /**
  * @param {Suite} suite
  * @returns {string} how the ids of its tests start
@@ -23,10 +21,12 @@ let lastKey = 0;
 const idStart = (suite) => [...suite.titlePath(), ''].join(' > ');
 
 class Recorder {
-  /** @type {Map<Test, string>} */
-  #keys = new Map();
+  /** @type {Map<Test, number>} */
+  #numbers = new Map();
   /** @type {Attempt | undefined} is held until the next one begins, since Mocha can still fail a test that has passed */
   #attempt;
+  /** @type {Test[]} not yet told */
+  #passes = [];
   /** @type {WeakSet<Runnable>} */
   #excused = new WeakSet();
   #broken = false;
@@ -64,10 +64,15 @@ class Recorder {
     const { runner } = this;
     const root = runner.suite;
     const noteUncaught = this.#guarded((error) => this.#noteIgnored(error));
-    const flush = this.#guarded(() => this.#close());
+    const flush = this.#guarded(() => {
+      this.#close();
+      this.#sendPasses();
+      this.stream.flush();
+    });
     this.#on('start', () => {
       if (selection) keepOnly(root, selection);
       this.#planAll(root);
+      this.stream.flush();
     });
     this.#on('test', (test) => follow(this.#open(test).test));
     this.#on('pass', (test) => (this.#attemptOf(test).status ??= 'passed'));
@@ -89,6 +94,7 @@ class Recorder {
    */
   #failed(runnable, error) {
     const test = /** @type {Test} */ (runnable);
+    this.#sendPasses();
     // A failed hook ends its whole suite, so it is never one test's failure.
     if (runnable.type !== 'test' || !this.#isOwn(test, error)) {
       if (this.#attempt?.test === test && !this.#attempt.ended && !neverRan(error)) this.#attempt.status = 'skipped';
@@ -97,7 +103,7 @@ class Recorder {
     const isLate = this.#attempt !== undefined && this.#attempt.test !== test;
     const attempt = isLate ? newAttempt(test) : this.#attemptOf(test);
     const errors = [...attempt.errors, this.naming.failure(error)];
-    const { excused } = this.stream.ask(this.#keyOf(test), errors);
+    const { excused } = this.stream.ask(this.stream.keyOf(this.#numberOf(test)), errors);
     // Reporters still show the failure. This count is what --bail and the exit code go by.
     if (excused) {
       this.runner.failures--;
@@ -151,42 +157,42 @@ class Recorder {
     this.stream.send({ type: 'error', message: `${where}: ${message}`, stack });
   }
 
-  /** @param {Test} test */
-  #isChosen(test) {
-    const { grep, invert } = this.options;
-    return !grep || test.fullTitle().search(grep) >= 0 !== Boolean(invert);
-  }
-
   /** @param {Suite} suite */
   #planAll(suite) {
-    this.#plan(suite, suite.tests.filter((test) => this.#isChosen(test)));
+    const { grep, invert } = this.options;
+    const chosen = grep ? suite.tests.filter((test) => test.fullTitle().search(grep) >= 0 !== Boolean(invert)) : suite.tests;
+    // The tests of a suite are nearly always in one file, which makes them one event.
+    if (chosen.some((test) => test.file !== chosen[0]?.file)) chosen.forEach((test) => this.#plan(suite, [test]));
+    else if (chosen.length > 0) this.#plan(suite, chosen);
     for (const child of suite.suites) this.#planAll(child);
   }
 
   /**
    * @param {Suite} suite
-   * @param {Test[]} tests
+   * @param {Test[]} tests of one file
+   * @returns {number} that of the first
    */
   #plan(suite, tests) {
-    const [start, namesOf] = [idStart(suite), this.naming.within(suite)];
-    for (const test of tests) {
-      if (this.#keys.has(test)) continue;
-      const key = KEY_START + String(++lastKey);
-      const names = namesOf(test.title);
-      this.#keys.set(test, key);
-      this.stream.send({ type: 'test', key, id: start + test.title, file: test.file, suites: names.suites, class: names.class, name: names.name });
-    }
+    const { stream, naming } = this;
+    const [id, file, shared] = [idStart(suite), tests[0]?.file, naming.within(suite)];
+    const titles = tests.map((test) => test.title);
+    const first = stream.plan({ ...shared, id, file, titled: ['id', ...shared.titled] }, titles);
+    tests.forEach((test, i) => this.#numbers.set(test, first + i));
+    if (naming.isRegular) return first;
+    titles.forEach((title, i) => {
+      const names = naming.irregular(shared, title);
+      if (names) stream.send({ type: 'test', key: stream.keyOf(first + i), id: id + title, file, ...names });
+    });
+    return first;
   }
 
   /**
    * Plans the test if it is new. Mocha retries a copy of a test.
    * @param {Test} copy
-   * @returns {string}
    */
-  #keyOf(copy) {
+  #numberOf(copy) {
     const test = copy.retriedTest() ?? copy;
-    if (!this.#keys.has(test)) this.#plan(test.parent, [test]);
-    return /** @type {string} */ (this.#keys.get(test));
+    return this.#numbers.get(test) ?? this.#plan(test.parent, [test]);
   }
 
   /** @param {Test} test */
@@ -201,13 +207,23 @@ class Recorder {
   }
 
   #close() {
-    if (this.#attempt?.status) this.#send(this.#attempt);
+    const attempt = this.#attempt;
     this.#attempt = undefined;
+    if (attempt?.status === 'passed') this.#passes.push(attempt.test);
+    else if (attempt?.status) this.#send(attempt);
+    if (this.#passes.length >= PASSES_LIMIT) this.#sendPasses();
+  }
+
+  #sendPasses() {
+    if (this.#passes.length === 0) return;
+    const tests = this.#passes.splice(0);
+    this.stream.pass(tests.map((test) => this.#numbers.get(test) ?? this.#numberOf(test)), tests.map((test) => (test.duration ?? 0) * 1000));
   }
 
   /** @param {Attempt} attempt */
   #send({ test, status, errors, excused }) {
-    const event = { type: 'attempt', key: this.#keyOf(test), status, duration_ms: test.duration };
+    this.#sendPasses();
+    const event = { type: 'attempt', key: this.stream.keyOf(this.#numberOf(test)), status, duration_ms: test.duration };
     this.stream.send(status === 'failed' ? { ...event, errors, excused } : event);
   }
 
@@ -220,14 +236,14 @@ class Recorder {
   }
 
   /**
-   * @template {unknown[]} Args
-   * @param {(...args: Args) => unknown} action
-   * @returns {(...args: Args) => void} never throws into Mocha
+   * @template A, B
+   * @param {(first: A, second: B) => unknown} action
+   * @returns {(first?: A, second?: B) => void} never throws into Mocha
    */
   #guarded(action) {
-    return (...args) => {
+    return (first, second) => {
       try {
-        if (!this.#broken) action(...args);
+        if (!this.#broken) action(/** @type {A} */ (first), /** @type {B} */ (second));
       } catch (error) {
         this.#broken = true;
         this.stream.fault(error);

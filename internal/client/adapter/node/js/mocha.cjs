@@ -161,7 +161,7 @@ function hasOtherPreloads() {
  * @param {(exported: MochaClass) => void} use
  */
 function whenLoaded(file, use) {
-  const prototype = /** @type {NodeJS.Module & {load(name: string): void}} */ (require('node:module').prototype);
+  const prototype = /** @type {NodeJS.Module & {load(name: string): void}} */ (Object.getPrototypeOf(module));
   const { load } = prototype;
   prototype.load = function (name) {
     if (name === file) prototype.load = load;

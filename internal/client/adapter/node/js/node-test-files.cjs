@@ -39,7 +39,7 @@ class Files {
       addToReport.call(file, item);
       if (item.type === 'test:pass' || item.type === 'test:fail') this.#accounted.add(file);
       // Node puts a file's exit code down to any failed test, even a todo, and then counts neither.
-      if (String(item.data.todo).startsWith(EXCUSE)) file.failedSubtests = failedSubtests;
+      if (item.data.todo && String(item.data.todo).startsWith(EXCUSE)) file.failedSubtests = failedSubtests;
     };
   }
 

@@ -34,6 +34,20 @@ function namesOf(titles) {
 }
 
 /**
+ * @param {Test} parent
+ * @returns {import('./protocol.cjs').Template} for those of its tests whose titles are plain
+ */
+function templateOf(parent) {
+  const { id, suites } = namesOf([...titlesOf(parent), '']);
+  return { id, suites, class: 'test', name: '', titled: ['id', 'name'] };
+}
+
+/** @param {string} title */
+function isPlain(title) {
+  return !title.includes('"') && !title.includes('\n');
+}
+
+/**
  * @param {TestError} error
  * @returns {{message: string, stack?: string}}
  */
@@ -49,4 +63,4 @@ function failureOf(error) {
   return { message: printed + detail, stack: withSource(frames(cause instanceof Error ? cause.stack : error.stack) ?? '') };
 }
 
-module.exports = { failureOf, namesOf, titlesOf };
+module.exports = { failureOf, isPlain, namesOf, templateOf, titlesOf };

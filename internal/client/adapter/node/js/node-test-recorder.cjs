@@ -1,7 +1,8 @@
 // In the process that runs tests of `node --test`: reports them, and turns an excused failure into a failed todo.
 'use strict';
 
-const { failureOf, namesOf, titlesOf } = require('./node-test-names.cjs');
+const { failureOf, isPlain, namesOf, templateOf, titlesOf } = require('./node-test-names.cjs');
+const { PASSES_LIMIT } = require('./protocol.cjs');
 
 /**
  * @typedef {import('./node-test-types').Test} Test
@@ -35,6 +36,8 @@ class Recorder {
   /** @type {WeakSet<Test>} those that Node counts as sound because of this adapter */
   #excused = new WeakSet();
   #lastKey = 0;
+  /** @type {{parent: Test, file?: string, titles: string[], microseconds: number[]} | undefined} not yet told */
+  #passes;
 
   /**
    * @param {import('./protocol.cjs').Stream} stream
@@ -92,10 +95,16 @@ class Recorder {
     }
   }
 
-  /** @param {Test} test whose process is exiting */
-  planUnfinished(test) {
-    if (test.subtests.length > 0) test.subtests.forEach((subtest) => this.planUnfinished(subtest));
-    else if (test.parent && test.constructor.name === 'Test' && !this.#ended.has(test) && !test.skipped && !test.filtered) this.#plan(test);
+  /** @param {Test} root */
+  exiting(root) {
+    this.#sendPasses();
+    this.#planUnfinished(root);
+  }
+
+  /** @param {Test} test */
+  #planUnfinished(test) {
+    if (test.subtests.length > 0) test.subtests.forEach((subtest) => this.#planUnfinished(subtest));
+    else if (!this.#ended.has(test) && test.parent && test.constructor.name === 'Test' && !test.skipped && !test.filtered) this.#plan(test);
   }
 
   /** @param {Test} test */
@@ -105,14 +114,38 @@ class Recorder {
 
   /** @param {Test} test */
   #testEnding(test) {
+    const { error, parent, startTime } = test;
+    const microseconds = startTime === null ? 0 : Number((nanoseconds() - startTime) / 1000n);
+    if (parent && test.passed && !test.isTodo && !test.skipped && isPlain(test.name)) return this.#passed(test, parent, microseconds);
     const key = this.#plan(test);
-    const { error, startTime } = test;
-    const attempt = { type: 'attempt', key, duration_ms: startTime === null ? 0 : Number(nanoseconds() - startTime) / 1e6 };
+    const attempt = { type: 'attempt', key, duration_ms: microseconds / 1000 };
     if (test.isTodo || test.passed) {
       this.stream.send({ ...attempt, status: test.isTodo || test.skipped ? 'skipped' : 'passed' });
     } else if (error && startTime !== null) {
       this.stream.send({ ...attempt, status: 'failed', ...this.#judge(test, key) });
     }
+  }
+
+  /**
+   * Gathers siblings that pass in a row, to tell of them at once.
+   * @param {Test} test
+   * @param {Test} parent
+   * @param {number} microseconds
+   */
+  #passed(test, parent, microseconds) {
+    const file = this.#fileOf(test);
+    if (this.#passes?.parent !== parent || this.#passes.file !== file) this.#sendPasses();
+    const passes = (this.#passes ??= { parent, file, titles: [], microseconds: [] });
+    passes.microseconds.push(microseconds);
+    if (passes.titles.push(test.name) >= PASSES_LIMIT) this.#sendPasses();
+  }
+
+  #sendPasses() {
+    if (!this.#passes) return;
+    const { parent, file, titles, microseconds } = this.#passes;
+    this.#passes = undefined;
+    const first = this.stream.plan({ ...templateOf(parent), file }, titles);
+    this.stream.pass(titles.map((_, i) => first + i), microseconds);
   }
 
   /**
@@ -146,7 +179,8 @@ class Recorder {
    * @returns {string} its key
    */
   #plan(test) {
-    const key = `${this.stream.name}-${++this.#lastKey}`;
+    this.#sendPasses();
+    const key = `${this.stream.name}-alone-${++this.#lastKey}`;
     const file = this.#fileOf(test);
     this.stream.send({ type: 'test', key, file, line: test.loc?.file === file ? test.loc?.line : undefined, ...namesOf(titlesOf(test)) });
     return key;
@@ -168,6 +202,7 @@ class Recorder {
    * @param {TestError} error
    */
   #outside(test, error) {
+    this.#sendPasses();
     const { message, stack } = failureOf(error);
     this.stream.send({ type: 'error', message: `${titlesOf(test).join(' > ')}: ${message}`, stack });
   }

@@ -4,7 +4,6 @@
 
 const { createHook, executionAsyncResource } = require('node:async_hooks');
 const { resolve } = require('node:path');
-const { Files } = require('./node-test-files.cjs');
 const { Recorder } = require('./node-test-recorder.cjs');
 const { joinSession, startSession } = require('./protocol.cjs');
 
@@ -64,8 +63,9 @@ function watch(root, stream, file) {
   };
   guarded(() => {
     const selection = stream.selection();
-    const [files, recorder] = [new Files(stream, selection), new Recorder(stream, selection, file)];
-    const watcherOf = (/** @type {Test} */ test) => (test.constructor.name === 'FileTest' ? files : recorder);
+    const recorder = new Recorder(stream, selection, file);
+    const files = file ? undefined : new (require('./node-test-files.cjs').Files)(stream, selection);
+    const watcherOf = (/** @type {Test} */ test) => (files && test.constructor.name === 'FileTest' ? files : recorder);
     let ended = false;
     wrapMethods(Object.getPrototypeOf(root), guarded, {
       created: (test) => watcherOf(test).created(test),
@@ -77,7 +77,7 @@ function watch(root, stream, file) {
       },
     });
     process.on('exit', () => {
-      guarded(() => recorder.planUnfinished(root));
+      guarded(() => recorder.exiting(root));
       if (ended && !file) stream.end();
       else stream.flush();
     });

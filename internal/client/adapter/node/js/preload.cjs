@@ -18,9 +18,9 @@ function adapterFile() {
   const employer = env.FLAKEWARD_WORKER?.split(' ', 1)[0];
   if (!env.FLAKEWARD_ADAPTER && !employer) return undefined;
 
+  if (employer === 'node-test' || execArgv.includes('--test')) return './node-test.cjs';
   const script = mainScript();
   if (employer === 'mocha' || /\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.c?js)$/.test(script)) return './mocha.cjs';
-  if (employer === 'node-test' || execArgv.includes('--test')) return './node-test.cjs';
   if (/\/vitest\/vitest\.mjs$/.test(script)) return './vitest/attach.cjs';
   watchForJest();
   return undefined;

@@ -4,7 +4,6 @@
 
 const { existsSync, openSync, readFileSync, readSync, writeSync } = require('node:fs');
 const { join } = require('node:path');
-const { taskCacheObjection } = require('./task-cache.cjs');
 
 const { parse, stringify } = JSON;
 const { wait } = Atomics;
@@ -14,11 +13,14 @@ const sleeper = new Int32Array(new SharedArrayBuffer(4));
 
 const PATIENCE_NS = 10_000_000_000n;
 const BUFFER_LIMIT = 1 << 16;
+/** How many passes an adapter may hold back. If they are lost, those tests did not run. */
+const PASSES_LIMIT = 250;
 
 /**
  * @typedef {{message: string, stack?: string, phase?: 'setup' | 'test' | 'teardown' | 'shared'}} Failure
  * @typedef {{excused: boolean, reason?: string}} Answer
  * @typedef {{type: string, [field: string]: unknown}} Event
+ * @typedef {{file?: string, id: string, suites: string[], class: string, name: string, titled: string[]}} Template
  * @typedef {{runner: string, file: string, id: string, key?: string}} Selected
  */
 
@@ -27,6 +29,7 @@ class Stream {
   #events;
   #answers;
   #pending = '';
+  #planned = 0;
   #received = Buffer.alloc(0);
   #position = 0;
   #asking = true;
@@ -50,8 +53,35 @@ class Stream {
   /** @param {Event} event is buffered, unless it tells of a failure or of the end */
   send(event) {
     this.#pending += `${stringify(event)}\n`;
-    const routine = event.type === 'test' || (event.type === 'attempt' && event.status !== 'failed');
+    const routine = event.type === 'test' || event.type === 'tests' || (event.type === 'attempt' && event.status !== 'failed');
     if (!routine || this.#pending.length > BUFFER_LIMIT) this.flush();
+  }
+
+  /**
+   * Plans tests that differ only in their titles.
+   * @param {Template} template
+   * @param {string[]} titles
+   * @returns {number} that of the first. The others follow it.
+   */
+  plan(template, titles) {
+    const first = this.#planned;
+    this.#planned += titles.length;
+    this.send({ type: 'tests', key: this.keyOf(''), first, ...template, titles });
+    return first;
+  }
+
+  /** @param {number | ''} number from `plan` */
+  keyOf(number) {
+    return `${this.name}-${number}`;
+  }
+
+  /**
+   * Tells of a passed attempt for each test.
+   * @param {number[]} numbers from `plan`
+   * @param {number[]} microseconds
+   */
+  pass(numbers, microseconds) {
+    this.send({ type: 'passes', key: this.keyOf(''), numbers, microseconds });
   }
 
   /** @returns {boolean} whether all was written. While a test has mocked the file system, events wait for the next flush. */
@@ -124,6 +154,11 @@ class Stream {
   }
 }
 
+/** Workers, of which there can be one for each test file, never need this file. */
+function taskCacheObjection() {
+  return require('./task-cache.cjs').taskCacheObjection();
+}
+
 /**
  * Starts a session, and hides `run` from the processes that tests start.
  * @param {string} runner
@@ -191,4 +226,4 @@ function open(folder, runner, session) {
   }
 }
 
-module.exports = { Stream, joinSession, readSelection, reserveSession, startSession };
+module.exports = { PASSES_LIMIT, Stream, joinSession, readSelection, reserveSession, startSession };
