@@ -73,7 +73,8 @@ func TestFaults(t *testing.T) {
 		"rake task after the specs":  {Command: []string{"rake", "spec", "lint"}, Says: outside},
 		"after suite behind bundler": {Files: configure(`config.after(:suite) { fault }`), Command: []string{"bundle", "exec", "rspec"}, Says: outside},
 
-		"namesake in another file": {Files: runnertest.Files{"spec/pay_spec.rb": `RSpec.describe('cart') { it('wobbly') { fault } }`}, Says: uncovered},
+		"namesake in another file":  {Files: runnertest.Files{"spec/pay_spec.rb": `RSpec.describe('cart') { it('wobbly') { fault } }`}, Says: uncovered},
+		"namesake in the same file": {Files: cart(`it('wobbly') { wobble }; it('wobbly') { fault }`), Says: uncovered},
 		"shared example in another group": {
 			Files: cart(`shared_examples('a queue') { it('wobbly') { act } }
 				def act = wobble
@@ -87,7 +88,8 @@ func TestFaults(t *testing.T) {
 func TestExamplesThatDidNotRunKeepTheBuildRed(t *testing.T) {
 	t.Parallel()
 	for name, body := range map[string]string{
-		"exit with 0": `it('wobbly') { wobble }; it('exits') { exit }; it('steady') {}`,
+		"exit with 0":  `it('wobbly') { wobble }; it('exits') { exit }; it('steady') {}`,
+		"exit at once": `it('wobbly') { wobble }; it('steady') {}; it('exits') { exit!(0) }`,
 		"steps": `failed = false
 			before { skip 'a previous step failed' if failed }
 			after { |example| failed ||= example.exception }
@@ -108,7 +110,6 @@ func TestAKnownErrorCoversNoOtherOfTheSameExample(t *testing.T) {
 		"around hook":        `around { |example| example.run; fault }; it('wobbly') { wobble }`,
 		"aggregate metadata": `it('wobbly', :aggregate_failures) { expect(broken?).to be(false); wobble }`,
 		"aggregate block":    `it('wobbly') { aggregate_failures { aggregate_failures { expect(broken?).to be(false) }; wobble } }`,
-		"namesake":           `it('wobbly') { wobble }; it('wobbly') { fault }`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

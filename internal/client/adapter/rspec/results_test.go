@@ -1,6 +1,7 @@
 package rspec_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,36 @@ func TestNamesAndErrorsAreThoseOfTheReport(t *testing.T) {
 	assert.Equal(t, runnertest.ErrorLines(reported), runnertest.ErrorLines(told))
 	assert.Equal(t, "spec/models/v1.2/odd_spec.rb", told.Result("spec.models.v1.2.odd_spec › Array#push behaves like a list is shared").Path)
 	assert.Contains(t, told.Result(wobbly).Attempts[0].Errors[0].Stack, "> raise 'queue was slow'")
+}
+
+func TestNamesakesInOneFileAreNumberedWhateverRuns(t *testing.T) {
+	t.Parallel()
+	p := flaking(t, cart(`it('wobbly') {}; it('wobbly', :second) { wobble }; it('wobbly #2') {}
+		it { expect(1).to eq(1) }
+		it { expect(2 - 1).to eq(1) }`))
+	p.Run("rspec", "--tag=second").Fails(uncovered)
+
+	p.Quarantine(wobbly + " #3")
+	const generated = "spec.cart_spec › cart is expected to eq 1"
+	for _, seed := range []string{"--seed=1", "--seed=2", "--seed=3"} {
+		got := p.Flakeward(slices.Concat([]string{"run", "--report=report.xml", "--"}, withJUnit(), []string{seed})...).IsForgiven()
+		assert.Len(t, got.Run.Results, 5)
+		assert.Equal(t, map[string]verdict.Outcome{
+			wobbly: verdict.Passed, wobbly + " #2": verdict.Passed, wobbly + " #3": verdict.Failed,
+			generated: verdict.Passed, generated + " #2": verdict.Passed,
+		}, got.Outcomes())
+		assert.Contains(t, got.Result(generated+" #2").ID, "2 - 1")
+	}
+}
+
+func TestTellsEachOfManyPasses(t *testing.T) {
+	t.Parallel()
+	p := flaking(t, pay(`600.times { |i| it("pays \"é\" \\ #{i}") { sleep 0.02 if i == 250 } }
+		it('waits') { |example| example.metadata[:full_description] += ' for long' }`))
+	got := p.Run("rspec", "--order=random").IsForgiven()
+	assert.Len(t, got.Outcomes(), 603)
+	assert.GreaterOrEqual(t, got.Result(`spec.pay_spec › pay pays "é" \ 250`).Attempts[0].DurationMS, 20.0)
+	assert.Equal(t, "pay waits", got.Result("spec.pay_spec › pay waits for long").ID)
 }
 
 func TestAnExcusedExampleStaysFailedInRSpecsFiles(t *testing.T) {

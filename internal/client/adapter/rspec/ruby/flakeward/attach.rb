@@ -1,23 +1,37 @@
 # frozen_string_literal: true
 
 require_relative 'hooks'
-require_relative 'names'
+require_relative 'plan'
 require_relative 'session'
+require_relative 'stream'
+require_relative 'text'
 
 # Opens and ends sessions, and keeps the adapter's own errors away from the suite.
 module FlakewardAdapter
   KNOWN_VERSIONS = /\A3\.([6-9]|\d\d)\./.freeze
 
+  # Most runs need none of these.
+  autoload :Answers, File.join(__dir__, 'answers.rb')
+  autoload :Errors, File.join(__dir__, 'errors.rb')
+  autoload :Names, File.join(__dir__, 'names.rb')
+
   class << self
     # @return [Names]
-    attr_reader :names
+    def names
+      @names ||= Names.new
+    end
+
+    # @param group [Class]
+    # @return [String] the spec file, which for a shared example is the one that includes it
+    def file(group)
+      group.parent_groups.last.metadata[:absolute_file_path]
+    end
 
     # @param folder [String]
     # @return [void]
     def attach(folder)
       @folder = folder
-      @names = Names.new
-      @session = nil
+      @names = @session = nil
       version = RSpec::Core::Version::STRING
       raise "RSpec #{version} is not a version that it knows, 3.6 to 3.x" unless KNOWN_VERSIONS.match?(version)
 
@@ -31,7 +45,7 @@ module FlakewardAdapter
     # @param reporter [RSpec::Core::Reporter]
     # @return [void]
     def open_session(reporter)
-      @session ||= Session.new(Stream.new(@folder), reporter, @names) if @folder && !RSpec.configuration.dry_run?
+      @session ||= Session.new(Stream.new(@folder), reporter) if @folder && !RSpec.configuration.dry_run?
     rescue StandardError => e
       give_up(e)
     end
@@ -42,7 +56,7 @@ module FlakewardAdapter
     # @return [Object, nil] the block's value
     def with_session(reporter)
       yield @session if @session&.reporter.equal?(reporter)
-    rescue StandardError => e
+    rescue StandardError, LoadError => e
       give_up(e)
     end
 
@@ -75,7 +89,7 @@ module FlakewardAdapter
       SimpleCov.filters << SimpleCov::BlockFilter.new(->(source) { source.filename.start_with?(folder) })
     end
 
-    # @param error [StandardError]
+    # @param error [Exception]
     # @return [nil]
     def give_up(error)
       stream = @session ? @session.stream : Stream.new(@folder)

@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require_relative 'text'
-
 module FlakewardAdapter
   # Words errors as rspec_junit_formatter does, because known errors were saved from its reports.
   module Errors

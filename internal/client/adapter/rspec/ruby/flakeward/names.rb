@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require_relative 'text'
-
 module FlakewardAdapter
   # Names examples as rspec_junit_formatter does, and gives them ids. RSpec's own ids are positions,
   # which pass from one example to another when a file is edited.
@@ -13,6 +11,10 @@ module FlakewardAdapter
     def initialize
       @ids = {}.compare_by_identity
       @counts = Hash.new { |counts, file| counts[file] = Hash.new(0) }
+      @numbers = {}.compare_by_identity
+      @places = {}.compare_by_identity
+      @generated = {}
+      @descriptions = {}
       @sources = {}
     end
 
@@ -20,21 +22,28 @@ module FlakewardAdapter
     # @return [String] its description, and a number if it is not the first in its file to have that
     def id(example)
       # Filtered examples count too, so that a filter changes no id.
-      RSpec.world.all_example_groups.each { |group| identify(group) } unless @ids.key?(example)
+      groups_in(FlakewardAdapter.file(example.example_group)).each { |group| identify(group) } unless @ids.key?(example)
       identify(example.example_group) unless @ids.key?(example)
       @ids.fetch(example)
     end
 
-    # @param group [Class]
-    # @return [String] the spec file, which for a shared example is the one that includes it
-    def file(group)
-      group.parent_groups.last.metadata[:absolute_file_path]
+    # @param example [RSpec::Core::Example]
+    # @return [Integer] 1, or more if an earlier example in its file has the same name
+    def number(example)
+      @numbers.fetch(example, 1)
     end
 
-    # @param group [Class]
-    # @return [String]
-    def class_name(group)
-      group.parent_groups.last.metadata[:file_path].sub(%r{\.[^/]*\z}, '').tr('/', '.').gsub(/\A\.+|\.+\z/, '')
+    # Numbers an example that has generated its description. It comes after those that were given that one,
+    # and the order in which they ran does not matter.
+    # @param example [RSpec::Core::Example]
+    # @return [Array<RSpec::Core::Example>] those whose numbers this changed
+    def renumber(example)
+      return [] unless @places.key?(example)
+
+      home = FlakewardAdapter.file(example.example_group)
+      text = Text.utf8(example.full_description)
+      same = (@generated[[home, text]] ||= []).push(example).uniq.sort_by(&@places)
+      number_in_turn(same, home, text)
     end
 
     # @param example [RSpec::Core::Example]
@@ -48,18 +57,67 @@ module FlakewardAdapter
 
     private
 
+    # @param examples [Array<RSpec::Core::Example>]
+    # @param home [String] their file
+    # @param text [String] the description that they generated
+    # @return [Array<RSpec::Core::Example>] those whose numbers changed
+    def number_in_turn(examples, home, text)
+      last = @counts[home][text]
+      examples.reject do |example|
+        last = following(home, text, last)
+        old = number(example)
+        @numbers[example] = last
+        old == last
+      end
+    end
+
     # @param group [Class]
     # @return [void]
     def identify(group)
-      counts = @counts[file(group)]
+      home = FlakewardAdapter.file(group)
+      counts = @counts[home]
       group.examples.each do |example|
         next if @ids.key?(example)
 
         id = Text.utf8(example.full_description)
-        id += source(example) if example.metadata[:description].empty?
-        count = counts[id] += 1
-        @ids[example] = count == 1 ? id : "#{id} (#{count})"
+        id += undescribed(example) if example.metadata[:description].empty?
+        @ids[example] = (counts[id] += 1) == 1 ? id : namesake(example, home, id)
       end
+    end
+
+    # @param example [RSpec::Core::Example]
+    # @return [String] what its id has in place of a description
+    def undescribed(example)
+      @places[example] = @places.size
+      @numbers[example] = 1
+      source(example)
+    end
+
+    # @param example [RSpec::Core::Example]
+    # @param home [String] its file
+    # @param id [String] which an earlier example has
+    # @return [String] its own id
+    def namesake(example, home, id)
+      number = @counts[home][id] = following(home, id, @counts[home][id] - 1)
+      @numbers[example] ||= number
+      "#{id} ##{number}"
+    end
+
+    # @param home [String] a file
+    # @param text [String] a description
+    # @param last [Integer] the last number that it has had
+    # @return [Integer] the next with which it is no other example's description
+    def following(home, text, last)
+      return 1 if last.zero?
+
+      taken = @descriptions[home] ||= groups_in(home).flat_map(&:examples).group_by(&:full_description)
+      (last + 1).step.find { |number| !taken.key?("#{text} ##{number}") }
+    end
+
+    # @param home [String] a file
+    # @return [Array<Class>]
+    def groups_in(home)
+      RSpec.world.example_groups.select { |group| FlakewardAdapter.file(group) == home }.flat_map(&:descendants)
     end
 
     # A generated description is known only after the run, so the code stands for it.

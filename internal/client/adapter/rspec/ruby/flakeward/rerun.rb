@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require_relative 'text'
-
 module FlakewardAdapter
   # Runs only the examples that flakeward has selected.
   module Rerun
@@ -9,7 +7,7 @@ module FlakewardAdapter
       # @param selection [String] the contents of select.json
       # @return [void]
       def attach(selection)
-        tests = Text.objects(selection).select { |test| test['runner'] == 'rspec' }
+        tests = Answers.objects(selection).select { |test| test['runner'] == 'rspec' }
         @ids = tests.group_by { |test| real(test['file']) }.transform_values { |same| same.map { |test| test['id'] } }
         ENV['RSPEC_RETRY_RETRY_COUNT'] = '1' # rspec-retry counts the first attempt.
         narrow(RSpec.configuration)
@@ -63,7 +61,7 @@ module FlakewardAdapter
         return kept if kept.empty? || RSpec.current_example
 
         names = FlakewardAdapter.names
-        ids = Rerun.ids_in(names.file(kept.first.example_group))
+        ids = Rerun.ids_in(FlakewardAdapter.file(kept.first.example_group))
         kept.select { |example| ids.include?(names.id(example)) }
       end
     end

@@ -1,14 +1,12 @@
 # frozen_string_literal: true
 
-require_relative 'errors'
-require_relative 'plan'
-require_relative 'stream'
-
 module FlakewardAdapter
   # One run of RSpec's reporter: its attempts and its other errors.
   class Session
     # How a group of ordered steps says why it skips the rest.
     AFTER_FAILURE = /\b(previous|earlier|prior|preceding)\b/i.freeze
+
+    PASSES_LIMIT = 250
 
     # @return [RSpec::Core::Reporter]
     attr_reader :reporter
@@ -17,11 +15,11 @@ module FlakewardAdapter
 
     # @param stream [Stream]
     # @param reporter [RSpec::Core::Reporter]
-    # @param names [Names]
-    def initialize(stream, reporter, names)
+    def initialize(stream, reporter)
       @stream = stream
       @reporter = reporter
-      @plan = Plan.new(stream, names)
+      @plan = Plan.new(stream)
+      @passes = []
       @blamed = nil
       @excused = false
       @told_error = false
@@ -29,7 +27,8 @@ module FlakewardAdapter
 
     # @return [void]
     def plan
-      RSpec.world.all_example_groups.each { |group| group.filtered_examples.each { |example| @plan.key(example) } }
+      files = RSpec.world.all_example_groups.group_by { |group| FlakewardAdapter.file(group) }
+      files.each_value { |groups| @plan.add(groups) }
       @stream.flush
     end
 
@@ -43,12 +42,14 @@ module FlakewardAdapter
     # @param example [RSpec::Core::Example]
     # @return [String, nil] the reason for which its failure is excused, if it is
     def finished(example)
-      key = @plan.key(example)
-      retried(example, key)
-      return failed(example, key) if example.exception
+      metadata = example.metadata
+      if example.exception || metadata[:execution_result].pending_message || metadata[:retry_exceptions]&.first
+        return report(example)
+      end
 
-      status = example.execution_result.pending_message ? 'skipped' : 'passed'
-      @stream.add(attempt(key, status, microseconds(example))) unless held_back?(example)
+      # Passes are held back, to be told at once and with the times that RSpec takes. One that is lost did not run.
+      send_passes if @passes.size >= PASSES_LIMIT
+      @passes << example
       nil
     end
 
@@ -56,6 +57,7 @@ module FlakewardAdapter
     # @param context [String] RSpec's words for where it arose
     # @return [void]
     def error(exception, context)
+      send_passes
       @told_error = true
       message = "#{Errors.message(exception)}\n#{Text.utf8(context)}"
       @stream.add(Text.object(type: 'error', message: message, stack: Errors.stack(exception)))
@@ -64,6 +66,7 @@ module FlakewardAdapter
 
     # @return [void]
     def finish
+      send_passes
       # The files in .rspec are required before the adapter is.
       if RSpec.world.non_example_failure && !@told_error
         @stream.add(Text.object(type: 'error', message: 'RSpec had an error outside of examples'))
@@ -72,6 +75,30 @@ module FlakewardAdapter
     end
 
     private
+
+    # @return [void]
+    def send_passes
+      return if @passes.empty?
+
+      keys = Text.integers(@plan.keys(@passes))
+      times = Text.integers(@passes.map { |example| ((example.metadata[:execution_result].run_time || 0) * 1e6).to_i })
+      @passes.clear
+      @stream.add(%({"type":"passes","numbers":#{keys},"microseconds":#{times}}))
+      @stream.flush
+    end
+
+    # @param example [RSpec::Core::Example] one that did not simply pass
+    # @return [String, nil] the reason for which its failure is excused, if it is
+    def report(example)
+      send_passes
+      key = @plan.key(example)
+      retried(example, key)
+      return failed(example, key) if example.exception
+
+      status = example.execution_result.pending_message ? 'skipped' : 'passed'
+      @stream.add(attempt(key, status, microseconds(example))) unless held_back?(example)
+      nil
+    end
 
     # Reports the failures after which rspec-retry ran the example again.
     # @param example [RSpec::Core::Example]

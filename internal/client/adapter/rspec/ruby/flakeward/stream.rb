@@ -1,12 +1,8 @@
 # frozen_string_literal: true
 
-require_relative 'text'
-
 module FlakewardAdapter
   # One session's side of the adapter protocol.
   class Stream
-    PATIENCE_SECONDS = 10
-    PAUSE_SECONDS = 0.002
     BUFFER_BYTES = 16_384
     # Taken before a suite can replace it.
     SLEEP = Kernel.method(:sleep)
@@ -45,7 +41,7 @@ module FlakewardAdapter
 
       add(event)
       flush
-      answer = Text.objects(await_line).first
+      answer = Answers.await(@answers)
       @answered = !answer.nil?
       answer['reason'].to_s if answer && answer['excused'] == 'true'
     end
@@ -64,18 +60,6 @@ module FlakewardAdapter
     # @return [Boolean]
     def open?
       !@events.closed? && Process.pid == @owner
-    end
-
-    # Pauses are counted because a suite may have frozen the clock.
-    # @return [String]
-    def await_line
-      line = ''.b
-      (PATIENCE_SECONDS / PAUSE_SECONDS).to_i.times do
-        return line if (line << @answers.read).end_with?("\n")
-
-        SLEEP.call(PAUSE_SECONDS)
-      end
-      ''
     end
   end
 end
