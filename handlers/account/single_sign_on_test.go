@@ -109,6 +109,8 @@ func TestASignInWorksOnceInItsOwnBrowserAndInTime(t *testing.T) {
 	assert.Equal(t, paths.Home, browser.Get(second).Want(http.StatusSeeOther).Header.Get("Location"))
 	assert.Contains(t, browser.Get(first).Want(http.StatusBadRequest).Body, "has been used")
 
+	browser.Get(paths.With(paths.SingleSignOn, "next", strings.Repeat("/a", 5000))).Want(http.StatusRequestEntityTooLarge)
+
 	s.Clock.Advance(16 * time.Minute)
 	page := browser.Get(late).Want(http.StatusBadRequest)
 	assert.Contains(t, page.Body, "more than 15 minutes")

@@ -18,6 +18,9 @@ import (
 // attemptLifetime is how long someone may stay at the provider.
 const attemptLifetime = 15 * time.Minute
 
+// maxPurposeBytes bounds what a visitor can have stored.
+const maxPurposeBytes = 8 << 10
+
 const attemptPurpose = "sign-in attempt"
 
 // Provider is the single sign-on provider. Its errors finish a sentence about it, and may be shown.
@@ -74,6 +77,9 @@ func errNoProvider() error { return apperr.NotFound("This server has no single s
 func (s *Attempts) Begin(ctx context.Context, browser string, purpose Purpose) (string, error) {
 	if s.provider == nil {
 		return "", errNoProvider()
+	}
+	if len(purpose.Next)+len(purpose.Invitation) > maxPurposeBytes {
+		return "", apperr.TooLarge("The address of the page to go on to is too long. Sign in from the home page, then open it again.")
 	}
 	challenge := identity.Challenge{State: NewSecret(""), Nonce: NewSecret(""), Verifier: NewSecret("")}
 	address, err := s.provider.SignInURL(ctx, challenge)

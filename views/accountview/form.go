@@ -14,8 +14,8 @@ type Form struct {
 	Problems ui.Problems
 }
 
-func (f Form) name() ui.Field {
-	return ui.Field{Name: "name", Label: "Your name", Value: f.Name, Error: f.Problems["name"], Autocomplete: "name", Required: true, Autofocus: f.Problems == nil}
+func (f Form) name(autofocus bool) ui.Field {
+	return ui.Field{Name: "name", Label: "Your name", Value: f.Name, Error: f.Problems["name"], Autocomplete: "name", Required: true, Autofocus: autofocus && f.Problems == nil}
 }
 
 func (f Form) email(autofocus bool) ui.Field {

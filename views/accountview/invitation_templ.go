@@ -208,7 +208,7 @@ func joinByPassword(f Form, ways Ways, offer project.InvitationOffer, code strin
 				return templ_7745c5c3_Err
 			}
 			if offer.HasAccount {
-				templ_7745c5c3_Err = ui.Input(f.password(true)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Input(f.password(ways.Issuer == "")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -217,7 +217,7 @@ func joinByPassword(f Form, ways Ways, offer project.InvitationOffer, code strin
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = ui.Input(f.name()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Input(f.name(ways.Issuer == "")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -132,6 +132,10 @@ func (c *Client) readSettings(ctx context.Context) (*oidc.Provider, error) {
 	if err != nil {
 		return nil, explain("it has no OpenID Connect settings at FLAKEWARD_OIDC_ISSUER", err)
 	}
+	// An issuer of tokens for machines, such as a CI system's, has settings without these.
+	if provider.Endpoint().AuthURL == "" || provider.Endpoint().TokenURL == "" {
+		return nil, errors.New("its settings at FLAKEWARD_OIDC_ISSUER offer no way for people to sign in")
+	}
 	return provider, nil
 }
 

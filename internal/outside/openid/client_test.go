@@ -119,6 +119,10 @@ func TestSettingsFollowTheProviderOrNameTheCause(t *testing.T) {
 	_, err = signIn(t, p, who)
 	require.NoError(t, err)
 
+	delete(p.Metadata, "authorization_endpoint")
+	_, err = signIn(t, p, who)
+	assert.ErrorContains(t, err, "no way for people to sign in")
+
 	p.Metadata["issuer"] = p.URL + "/tenant"
 	_, err = signIn(t, p, who)
 	assert.ErrorContains(t, err, `it calls itself "`+p.URL+`/tenant"`)
