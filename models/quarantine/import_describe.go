@@ -66,7 +66,7 @@ func (p *importPlan) row(line *importLine) wire.ImportRow {
 	if i := slices.IndexFunc(p.people, func(user models.User) bool { return user.ID == *q.AssigneeID }); i >= 0 {
 		row.Assignee = p.people[i].Email
 	}
-	note(line.match.Near != "", "Did you mean “"+line.match.Near+"”?")
+	row.Near = line.match.Near
 	note(line.test.Listed && !p.eligibility.activities[q.TestID].Active(p.tx.Now), "It is skipped, or has not run lately.")
 	note(line.match.Variant != "", "Covers every variant, not only "+line.match.Variant+".")
 	note(q.Scoped(), "Only for "+q.Scope()+".")

@@ -119,8 +119,8 @@ func (p *importPlan) identify(line *importLine) bool {
 	case line.match.FirstCell != "":
 		p.refuse(line, "This line has more cells after “%s”, but the list has no header row. Put one first, such as Test,Reason. If the line is one name, put it in quotes.",
 			line.match.FirstCell)
-	case unseen && strings.Contains(line.Name, "\n"):
-		p.refuse(line, "No test has this name of several lines. Give each test a row of its own.")
+	case unseen && strings.ContainsAny(line.Name, "\n\t"):
+		p.refuse(line, "No test has this name, which holds a line break or a tab. Give each test a row of its own.")
 	case unseen && line.test.Listed && line.Place != "":
 		p.refuse(line, "“%s” is the name of a test that is not in %s. Correct the file, or leave it out.", line.test.Name, line.Place)
 	case slices.Contains(p.eligibility.critical, line.test.ID), !line.test.Listed && slices.ContainsFunc(p.criticalInGo, isSubtestOf):

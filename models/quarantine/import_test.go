@@ -49,7 +49,7 @@ func TestAnImportAppliesItsPreviewAndTellsAnAssigneeOnce(t *testing.T) {
 	assert.Equal(t, "3 tests will be quarantined. 1 has not been seen in any run, so check the spelling. 2 lines are left alone.", plan.Summary)
 	require.Len(t, plan.Rows, 5)
 	assert.Equal(t, wire.ImportUnseen, plan.Rows[2].Action)
-	assert.Contains(t, plan.Rows[2].Notes, "Did you mean “shop › pays by card”?")
+	assert.Equal(t, "shop › pays by card", plan.Rows[2].Near)
 	assert.Equal(t, []string{"The same test as line 2."}, plan.Rows[4].Notes)
 	assert.Len(t, inForceByName(p), 1, "a preview changes nothing")
 
@@ -99,7 +99,8 @@ func TestAnImportIsRefusedIfItWouldDifferFromItsPreview(t *testing.T) {
 
 func TestAnUnseenTestIsCoveredFromItsFirstRunAndAlone(t *testing.T) {
 	s, p := start(t, 8)
-	tryImport(p, "shop › new\nshop › never", "").Want(200)
+	tryImport(p, "Our skips\nAs of Monday\n\nshop › new\nshop › never", "").Want(200)
+	require.Len(t, inForceByName(p), 2, "the title is no test")
 	q := inForceByName(p)["shop › new"]
 	s.RunJobs()
 	browser := p.Owner.Browser()

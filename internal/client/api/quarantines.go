@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"time"
 
 	"flakeward/internal/core/wire"
 )
@@ -43,14 +44,17 @@ func (c *Client) AddQuarantine(ctx context.Context, quarantine wire.NewQuarantin
 	return post[wire.Quarantine](ctx, c, request{url: c.route("/quarantines")}, quarantine, "id", "test")
 }
 
+// importTimeout allows for the longest list in a large project.
+const importTimeout = 2 * time.Minute
+
 // PreviewImport asks what importing a skip list would do.
 func (c *Client) PreviewImport(ctx context.Context, list wire.Import) (wire.ImportPlan, error) {
-	return post[wire.ImportPlan](ctx, c, request{url: c.route("/quarantines/import/preview")}, list, "summary", "digest")
+	return post[wire.ImportPlan](ctx, c, request{url: c.route("/quarantines/import/preview"), timeout: importTimeout}, list, "summary", "digest")
 }
 
 // Import quarantines the tests of a skip list.
 func (c *Client) Import(ctx context.Context, list wire.Import) (wire.ImportPlan, error) {
-	return post[wire.ImportPlan](ctx, c, request{url: c.route("/quarantines/import")}, list, "summary", "digest")
+	return post[wire.ImportPlan](ctx, c, request{url: c.route("/quarantines/import"), timeout: importTimeout}, list, "summary", "digest")
 }
 
 // Release ends a quarantine.

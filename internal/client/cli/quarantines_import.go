@@ -119,9 +119,12 @@ func printImport(w io.Writer, plan wire.ImportPlan) error {
 			ends = day(*row.EndsAt)
 		}
 		rows = append(rows, []string{strconv.Itoa(row.Line), row.Action.Label(), ends, row.Assignee, row.Test})
-		notes := row.Notes
+		notes := slices.Clone(row.Notes)
+		if row.Near != "" {
+			notes = append(notes, "Did you mean “"+row.Near+"”?")
+		}
 		if row.Reason != "" {
-			notes = slices.Concat(notes, []string{"Reason: " + row.Reason})
+			notes = append(notes, "Reason: "+row.Reason)
 		}
 		for _, note := range notes {
 			rows = append(rows, []string{"", "", "", "", "  " + note})

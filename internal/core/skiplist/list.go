@@ -4,6 +4,7 @@ package skiplist
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"flakeward/internal/core/verdict"
 	"flakeward/internal/core/wire"
 )
 
@@ -19,7 +21,7 @@ import (
 type Entry struct {
 	Line int
 	Name string
-	// Literal is the line as it stands, if Name leaves out quotes or a bullet that may be part of the name.
+	// Literal is the line as it stands, if Name leaves out quotes or other marks that may be part of the name.
 	Literal string
 	// Place is the test's file, package or class.
 	Place string
@@ -37,7 +39,7 @@ type Entry struct {
 
 	// Released marks an ended quarantine in Flakeward's own export.
 	Released bool
-	// MaybeTitle marks a first line that does not look like the names below it.
+	// MaybeTitle marks a line at the top that does not look like the names below it.
 	MaybeTitle bool
 	// Unparted is set for a line of a plain list, whose commas and the like were taken as part of the name.
 	Unparted bool
@@ -59,7 +61,7 @@ func Read(content []byte) List {
 	if !list.decode(content) {
 		return list
 	}
-	lines := strings.Split(plainSpaces.Replace(list.Text), "\n")
+	lines := strings.Split(fence.ReplaceAllString(plainSpaces.Replace(verdict.StripColours(list.Text)), ""), "\n")
 	if isCaptains(lines) {
 		list.readCaptains(strings.Join(lines, "\n"))
 	} else if header, found := findHeader(lines); found {
@@ -86,6 +88,9 @@ func (l *List) refuse(line int, format string, args ...any) {
 
 // plainSpaces undoes what web pages and word processors do to text that is copied from them.
 var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u2007", " ", "\u202f", " ", "\u200b", "", "\ufeff", "")
+
+// fence opens or closes a block of code in Markdown.
+var fence = regexp.MustCompile("(?m)^ *```[a-z]* *$")
 
 // workbookMarks begin the files of Excel, Numbers and LibreOffice, and those of Excel before 2007.
 var workbookMarks = []string{"PK\x03\x04", "\xd0\xcf\x11\xe0"}

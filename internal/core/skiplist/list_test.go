@@ -50,6 +50,8 @@ func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"Markdown":            "| Test | Reason | Assignee | End date |\n|---|---|:-:|---|\n| shop › a | Slow, sometimes | Ann | Jan 31 2027 |\n| shop › b | | | |",
 		"title, empty rows":   "Skipped tests,,,\nOwner:,QA,,\n,,,\n\n" + strings.ReplaceAll(clean, "\n", ",,\n,,,\n"),
 		"synonyms, any order": " EXPIRES (optional) , assigned_to ,Notes,Test Name\n31/01/2027, Ann , \"Slow, sometimes\",shop › a\n,,,shop › b\n",
+		"fenced, coloured":    "```csv\n" + strings.Replace(clean, "shop › b", "\x1b[31mshop › b\x1b[0m", 1) + "```\n",
+		"title like a name":   "QA › Skipped tests\n" + clean,
 		"no-break spaces":     strings.ReplaceAll(clean, " ", "\u00a0"),
 		"header twice":        strings.Replace(clean, "shop › b", "Test,Reason,Assignee,End date\nshop › b", 1),
 		"description":         strings.Replace(clean, "Test", "Description", 1),
@@ -62,7 +64,7 @@ func TestATableReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestAPlainListIsNeitherATableNorYAML(t *testing.T) {
 	names := []string{
-		"accepts a name, reason and date", `says "hi"; then leaves`, "#total adds up", "[smoke] logs in", "file: is read", "form › needs id, name, reason", `"a" before "b"`,
+		"name, email and phone are needed", "checks its id, email, phone", "accepts a name, reason and date", `says "hi"; then leaves`, "#total adds up", "[smoke] logs in", "file: is read", "form › needs id, name, reason", `"a" before "b"`,
 		"a | b", "-1 is odd", "test",
 	}
 	for i := range len(names) - 1 {
@@ -73,7 +75,7 @@ func TestAPlainListIsNeitherATableNorYAML(t *testing.T) {
 	assert.Equal(t, names, said(skiplist.Read([]byte(strings.Join(names, "\n")))))
 	for _, text := range []string{
 		"# Skipped\n\n  shop › a, b \r\n\r\nshop › c", "Test\nshop › a, b\nshop › c\n", "Flaky\n\nName\n\"shop › a, b\"\nshop › c\n",
-		"- shop › a, b\n- shop › c\n", "shop › a, b;;\n;;\nshop › c;;\n",
+		"- `shop › a, b`\n- **shop › c**\n", "shop › a, b;;\n;;\nshop › c;;\n",
 	} {
 		assert.Equal(t, []string{"shop › a, b", "shop › c"}, said(skiplist.Read([]byte(text))), text)
 	}

@@ -33,7 +33,7 @@ func hasParts(name string) bool { return joint.MatchString(name) }
 
 // loose is the same for two spellings of one name: in any letter case, and with any separator and spacing.
 func loose(name string) string {
-	return strings.TrimPrefix(strings.Join(strings.Fields(looseLetters.Replace(strings.ToLower(norm.NFC.String(name)))), " "), "./")
+	return strings.TrimPrefix(strings.Join(strings.Fields(looseLetters.Replace(strings.ToLower(norm.NFKC.String(name)))), " "), "./")
 }
 
 // flat joins a loose name's parts with spaces, as Mocha, RSpec and Captain do.

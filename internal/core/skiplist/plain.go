@@ -13,6 +13,17 @@ var (
 	quotedCell = regexp.MustCompile(`^"(?:[^"]|"")*"$`)
 )
 
+// unmarked drops the marks of code or bold text that a name has in Markdown.
+func unmarked(name string) string {
+	name = strings.TrimSpace(name)
+	for _, mark := range []string{"**", "`"} {
+		if parts := strings.Split(name, mark); len(parts) == 3 && parts[0]+parts[2] == "" && strings.TrimSpace(parts[1]) != "" {
+			name = strings.TrimSpace(parts[1])
+		}
+	}
+	return name
+}
+
 // isComment leaves “#total adds up” a name, as RSpec has them.
 func isComment(line string) bool {
 	return strings.HasPrefix(strings.TrimLeft(line, "#")+" ", " ") && line != ""
@@ -41,10 +52,21 @@ func (l *List) readPlain(lines []string, from int) {
 		if quotedCell.MatchString(name) {
 			name, entries[i].Unparted = strings.ReplaceAll(name[1:len(name)-1], `""`, `"`), false
 		}
-		entries[i].Name = cmp.Or(strings.TrimSpace(name), entries[i].Name)
+		entries[i].Name = cmp.Or(unmarked(name), entries[i].Name)
 	}
-	if from == 0 && len(entries) > 1 && !hasParts(entries[0].Name) && !slices.ContainsFunc(entries[1:], func(e Entry) bool { return !hasParts(e.Name) }) {
-		entries[0].MaybeTitle = isEmpty(lines[entries[0].Line]) || strings.HasSuffix(entries[0].Name, ":")
+	if l.Entries = entries; from == 0 {
+		markTitle(entries)
 	}
-	l.Entries = entries
+}
+
+// markTitle marks the first lines if only they have no parts, and an empty line or a colon sets them apart.
+func markTitle(entries []Entry) {
+	first := slices.IndexFunc(entries, func(e Entry) bool { return hasParts(e.Name) })
+	if first < 1 || slices.ContainsFunc(entries[first:], func(e Entry) bool { return !hasParts(e.Name) }) {
+		return
+	}
+	last := entries[first-1]
+	for i := range first {
+		entries[i].MaybeTitle = entries[first].Line > last.Line+1 || strings.HasSuffix(last.Name, ":")
+	}
 }

@@ -12,6 +12,10 @@ const (
 	separators = ",;\t|"
 	// mostTitleLines is how many lines with text may stand above the header.
 	mostTitleLines = 10
+	// sureScore is that of a line with the heading for names and one more.
+	sureScore = 5
+	// mostHeadingWords tells an unknown heading from the rest of a name that has a comma.
+	mostHeadingWords = 3
 )
 
 var (
@@ -36,9 +40,9 @@ func newReader(text string, separator rune, lazy bool) *csv.Reader {
 	return reader
 }
 
-// findHeader returns the line that is most like a header, of those above the first that looks like a test's name.
+// findHeader returns the line that is most like a header. At or below one that looks like a test's name, it must leave no doubt.
 func findHeader(lines []string) (best header, found bool) {
-	choices, bestScore, passed := separators, 0, 0
+	choices, bestScore, passed, belowName := separators, 0, 0, false
 	for i, line := range lines {
 		if named := separatorLine.FindStringSubmatch(line); named != nil {
 			choices = named[1]
@@ -47,9 +51,10 @@ func findHeader(lines []string) (best header, found bool) {
 		if isEmpty(line) || isComment(strings.TrimSpace(line)) {
 			continue
 		}
-		if passed > mostTitleLines || strings.Contains(line, "›") || strings.Contains(line, "::") {
+		if passed > mostTitleLines {
 			break
 		}
+		belowName = belowName || strings.Contains(line, "›") || strings.Contains(line, "::")
 		for _, separator := range choices {
 			cells, err := newReader(line, separator, true).Read()
 			if err != nil {
@@ -57,7 +62,7 @@ func findHeader(lines []string) (best header, found bool) {
 			}
 			h := header{index: i, separator: separator, cells: cells}
 			h.columns, h.isExport = columnsOf(cells)
-			if score := h.score(lines, passed); score > bestScore {
+			if score := h.score(lines, passed); score > bestScore && (!belowName || (score >= sureScore && !slices.Contains(h.columns, unknownColumn))) {
 				best, bestScore = h, score
 			}
 		}
@@ -68,12 +73,12 @@ func findHeader(lines []string) (best header, found bool) {
 
 // score is zero for a line that may well be a test's name. above counts the lines with text before it.
 func (h header) score(lines []string, above int) int {
-	known, unknown := 0, 0
+	known, unknown, wordy := 0, 0, false
 	for i, meaning := range h.columns {
 		if meaning != unknownColumn {
 			known++
-		} else if strings.TrimSpace(h.cells[i]) != "" {
-			unknown++
+		} else if words := len(strings.Fields(h.cells[i])); words > 0 {
+			unknown, wordy = unknown+1, wordy || words > mostHeadingWords
 		}
 	}
 	namesTests := slices.Contains(h.columns, nameColumn)
@@ -81,7 +86,7 @@ func (h header) score(lines []string, above int) int {
 	next := slices.IndexFunc(below, func(line string) bool { return !isEmpty(line) })
 	partedAlike := next >= 0 && strings.ContainsRune(below[next], h.separator)
 	switch {
-	case known == 0, known+unknown == 1 && !namesTests:
+	case known == 0, known == 1 && wordy, !namesTests && (known+unknown == 1 || unknown > known):
 		return 0
 	case known+unknown == 1 && above > 1 && !isEmpty(lines[h.index-1]):
 		return 0
@@ -154,7 +159,7 @@ func (l *List) readRow(line int, h header, cells []string) {
 			entry.set(h.columns[i], cell)
 		}
 	}
-	if entry.Name == "" {
+	if entry.Literal, entry.Name = entry.Name, unmarked(entry.Name); entry.Name == "" {
 		l.refuse(line, "This row names no test.")
 		return
 	}

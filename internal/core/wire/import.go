@@ -56,6 +56,7 @@ type ImportRow struct {
 	Test     string       `json:"test" doc:"Its name in Flakeward"`
 	Action   ImportAction `json:"action" enum:"quarantine,quarantine_unseen,leave"`
 	Notes    []string     `json:"notes,omitempty" doc:"What to check, in sentences"`
+	Near     string       `json:"near,omitempty" doc:"A known name that an unseen one may be a slip for"`
 	Reason   string       `json:"reason,omitempty"`
 	Assignee string       `json:"assignee,omitempty" doc:"An email address"`
 	EndsAt   *time.Time   `json:"ends_at,omitempty"`
