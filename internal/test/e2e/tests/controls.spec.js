@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import { test, expect, expectAccessible } from '../support/fixtures.js';
 
 const PAYS = 'checkout.spec.ts › pays by card';
