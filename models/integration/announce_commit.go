@@ -83,20 +83,23 @@ func retryRefusedCommits(tx *models.Tx, host models.Integration) error {
 	return err
 }
 
-// RefreshPendingGates queues the commits that a code host shows as pending and that no longer are,
-// because a run has timed out or a job is no longer required.
+// RefreshPendingGates queues the commits that a code host shows as pending and that no longer are, because a run
+// has timed out or a job is no longer required. GitLab also gets those that still are: a pending status keeps
+// a pipeline running, and nothing tells Flakeward when the pipeline's own jobs have failed.
 func (s *Service) RefreshPendingGates(ctx context.Context) error {
 	pending := func() *gorm.DB {
 		return s.store.DB(ctx).Table("deliveries d").Joins("JOIN integrations i ON i.id = d.integration_id").
 			Where("d.gate_pending AND i.enabled AND d.queued_at > ?", s.store.Now().Add(-watchPendingFor))
 	}
 	return s.store.EachProject(ctx, pending().Select("i.project_id"), func(projectID int64) error {
-		var waiting []models.Delivery
-		if err := pending().Select("d.id, d.payload").Where("i.project_id = ?", projectID).Scan(&waiting).Error; err != nil {
+		var waiting []pendingGate
+		err := pending().Select("d.id, d.payload, d.round, d.status, d.queued_at, d.attempted_at, i.kind").
+			Where("i.project_id = ?", projectID).Scan(&waiting).Error
+		if err != nil {
 			return err
 		}
-		for _, d := range waiting {
-			if err := s.refreshIfDecided(ctx, projectID, d.ID, d.Payload); err != nil {
+		for _, shown := range waiting {
+			if err := s.refreshPending(ctx, projectID, shown); err != nil {
 				return err
 			}
 		}
@@ -104,16 +107,35 @@ func (s *Service) RefreshPendingGates(ctx context.Context) error {
 	})
 }
 
-func (s *Service) refreshIfDecided(ctx context.Context, projectID, deliveryID int64, commit string) error {
-	report, err := s.commitReport(ctx, projectID, commit)
-	if err != nil {
+// pendingGate is the delivery of a commit that a code host shows as pending.
+type pendingGate struct {
+	ID          int64
+	Payload     string
+	Round       int
+	Status      models.DeliveryStatus
+	QueuedAt    time.Time
+	AttemptedAt time.Time
+	Kind        models.IntegrationKind
+}
+
+// dueAgain pauses for a quarter of the time that the gate has stood still, so that abandoned commits
+// do not crowd out new results. A delivery that is being retried keeps its own pauses.
+func (g pendingGate) dueAgain(now time.Time) bool {
+	return g.Kind == models.GitLab && g.Status != models.DeliveryPending && now.Sub(g.AttemptedAt) > g.AttemptedAt.Sub(g.QueuedAt)/4
+}
+
+func (s *Service) refreshPending(ctx context.Context, projectID int64, shown pendingGate) error {
+	report, err := s.commitReport(ctx, projectID, shown.Payload)
+	decided := report.Status != delivery.GatePending
+	if err != nil || !decided && !shown.dueAgain(s.store.Now()) {
 		return err
 	}
-	if report.Status == delivery.GatePending {
-		return nil
-	}
 	return s.store.Write(ctx, func(tx *models.Tx) error {
-		_, err := requeue(tx, "id = ?", deliveryID)
+		changed := shown.QueuedAt
+		if decided {
+			changed = tx.Now
+		}
+		_, err := requeueAsOf(tx, changed, "id = ? AND round = ?", shown.ID, shown.Round)
 		return err
 	})
 }

@@ -19,6 +19,8 @@ const (
 	maxAge = 3 * 24 * time.Hour
 	// maxHistory is how many attempts a delivery keeps.
 	maxHistory = 100
+	// gatePause is the wait between attempts at a gate in the first hour of an outage.
+	gatePause = 5 * time.Minute
 )
 
 var errTurnedOff = delivery.Permanent(errors.New("the integration was turned off"))
@@ -41,10 +43,25 @@ func (s *Service) Deliver(ctx context.Context, job DeliveryJob) error {
 	if errors.Is(outcome, models.ErrLocked) || outcome != nil && errors.Is(ctx.Err(), context.Canceled) {
 		return river.JobSnooze(time.Second)
 	}
-	outcome = settle(&d, outcome, s.store.Now())
+	// The queue must see a round's first failure, by which the metrics tell a retried message from a new one.
+	failedBefore := d.Error != ""
+	if outcome = settle(&d, outcome, s.store.Now()); failedBefore {
+		outcome = paced(d, outcome, s.store.Now())
+	}
 	// A message that went out just as the server stops must not go out again.
 	saved := s.round(context.WithoutCancel(ctx), job).Select("Status", "Attempts", "AttemptedAt", "Error", "History", "GatePending").Updates(&d)
 	return cmp.Or(saved.Error, outcome)
+}
+
+// paced shortens the queue's pauses for a gate, which soon grow as long as the outage has lasted.
+// Until it arrives the host shows an older state, which could be green.
+func paced(d models.Delivery, outcome error, now time.Time) error {
+	age := now.Sub(d.QueuedAt)
+	if d.Event != eventGateChanged || d.Status != models.DeliveryPending || age < gatePause {
+		return outcome
+	}
+	asked, _ := delivery.Wait(outcome)
+	return errors.Join(outcome, river.JobSnooze(max(gatePause, age/12, asked)))
 }
 
 // round selects a job's delivery, for as long as that job is the one to send it.

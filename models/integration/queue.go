@@ -65,9 +65,14 @@ func newDelivery(now time.Time, to models.Integration, about topic, payload stri
 func newMessageID() string { return "msg_" + rand.Text() }
 
 // requeue starts a new round of the deliveries that a condition picks, and returns them.
-func requeue(tx *models.Tx, condition string, values ...any) (deliveries []models.Delivery, err error) {
+func requeue(tx *models.Tx, condition string, values ...any) ([]models.Delivery, error) {
+	return requeueAsOf(tx, tx.Now, condition, values...)
+}
+
+// requeueAsOf is [requeue] for a round that is as old as the change that it tells of.
+func requeueAsOf(tx *models.Tx, changed time.Time, condition string, values ...any) (deliveries []models.Delivery, err error) {
 	err = tx.Model(&deliveries).Clauses(clause.Returning{}).Where(condition, values...).Updates(map[string]any{
-		"round": gorm.Expr("round + 1"), "queued_at": tx.Now, "status": models.DeliveryPending,
+		"round": gorm.Expr("round + 1"), "queued_at": changed, "status": models.DeliveryPending,
 		"error": "", "parts_sent": 0, "gate_pending": false,
 	}).Error
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"flakeward/internal/server/delivery"
 )
 
-// recent is how many of a merge request's merged results are searched for a commit.
+// recent is how many of a merge request's merged results are searched for a commit, besides those that still run.
 const recent = 10
 
 // sources are those of the pipelines that take a status. Asked to add one to any other, such as
@@ -51,19 +51,23 @@ func (s *session) pipelinesOfRequest(ctx context.Context, number int, commit str
 	for _, p := range listed {
 		if strings.EqualFold(p.SHA, commit) {
 			found = append(found, p)
-		} else if p.Ref == fmt.Sprintf("refs/merge-requests/%d/merge", number) && len(merged) < recent {
+		} else if p.Ref == fmt.Sprintf("refs/merge-requests/%d/merge", number) {
 			merged = append(merged, p)
 		}
 	}
-	seen := false
-	for _, p := range merged {
+	seen, passed := false, false
+	for i, p := range merged {
+		// One that runs may be waiting for the status, however many pushes ago it began.
+		if (passed || i >= recent) && atRest(p.Status) {
+			continue
+		}
 		switch ours, err := s.isMergeOf(ctx, p.SHA, commit); {
 		case err != nil:
 			return found, err
 		case ours:
 			found, seen = append(found, p), true
 		case seen:
-			return found, nil // The rest are of earlier pushes.
+			passed = true // The rest are of earlier pushes.
 		}
 	}
 	return found, nil

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"strconv"
 	"strings"
 
 	"flakeward/internal/outside/summary"
@@ -18,6 +16,7 @@ const (
 	success      = "success"
 	failed       = "failed"
 	canceled     = "canceled"
+	skipped      = "skipped"
 	maxTargetURL = 255
 )
 
@@ -25,16 +24,8 @@ const (
 var errNoPipeline = errors.New("GitLab has no pipeline for this commit to add the status to; " +
 	"if your CI does not report to GitLab, turn the status off")
 
-// status is a job of a pipeline. One that is added from outside counts towards the pipeline's result like any other.
-type status struct {
-	Pipeline    int64  `json:"pipeline_id"`
-	State       string `json:"status"`
-	Description string
-	TargetURL   string `json:"target_url"`
-}
-
 func wanted(report delivery.CommitReport) status {
-	want := status{State: failed, Description: summary.Title(report)}
+	want := status{Name: summary.Name(report), State: failed, Description: summary.Title(report)}
 	switch report.Status {
 	case delivery.GatePassed:
 		want.State = success
@@ -56,7 +47,7 @@ func (s *session) showGate(ctx context.Context, report delivery.CommitReport, re
 	if err == nil && len(pipelines) == 0 {
 		return errNoPipeline
 	}
-	name, want := summary.Name(report), wanted(report)
+	want := wanted(report)
 	shown, superseded := map[string]map[int64]status{}, map[string]bool{}
 	for _, p := range pipelines {
 		// The account has no rights in a fork.
@@ -65,47 +56,57 @@ func (s *session) showGate(ctx context.Context, report delivery.CommitReport, re
 		}
 		var failure error
 		if shown[p.SHA] == nil {
-			shown[p.SHA], failure = s.statusesNamed(ctx, name, p.SHA)
+			shown[p.SHA], failure = s.statusesNamed(ctx, want.Name, p.SHA)
 		}
-		if have := shown[p.SHA][p.ID]; failure == nil && needsWriting(p, superseded[p.Ref], have, want) {
-			failure = s.writeStatus(ctx, p, name, want)
+		if have := shown[p.SHA][p.ID]; failure == nil && !leftAlone(p, superseded[p.Ref], have, want) {
+			failure = s.updateStatus(ctx, p, have, want)
 		}
 		err, superseded[p.Ref] = delivery.Either(err, failure), true
 	}
 	return err
 }
 
-// statusesNamed returns each pipeline's latest.
-func (s *session) statusesNamed(ctx context.Context, name, commit string) (map[int64]status, error) {
-	statuses, err := all(list[status](ctx, s, s.inProject("/repository/commits/%s/statuses", commit), url.Values{"name": {name}}))
-	if err != nil {
-		return nil, err
-	}
-	byPipeline := map[int64]status{}
-	for _, found := range statuses {
-		byPipeline[found.Pipeline] = found
-	}
-	return byPipeline, nil
-}
-
-// needsWriting spares pipelines that are over, since each change of their result notifies people.
-func needsWriting(p pipeline, superseded bool, have, want status) bool {
+// leftAlone spares pipelines that are over, since each change of their result notifies people.
+func leftAlone(p pipeline, superseded bool, have, want status) bool {
 	switch {
-	case superseded:
-		// It would otherwise run for ever.
-		return have.State == running && want.State != running
+	case p.Status == skipped:
+		// GitLab works a pipeline's result out anew from its jobs, so the status would make it pass.
+		return true
+	case superseded && atRest(p.Status) && have.State != running:
+		return true
 	case (p.Status == canceled || p.Status == "canceling") && have.State == canceled:
 		// That keeps it from passing, whichever of its jobs are retried.
-		return want.State == success
+		return want.State != success
 	}
-	return have.State != want.State || want.State != running && (have.Description != want.Description || have.TargetURL != want.TargetURL)
+	return want.State != running && says(have, want)
 }
 
-func (s *session) writeStatus(ctx context.Context, p pipeline, name string, want status) error {
-	if ran, err := s.ranJobs(ctx, p); err != nil || !ran {
-		return err
+// says goes by the state alone while that is running, when GitLab lets nothing else change.
+func says(have, want status) bool {
+	return have.State == want.State && (want.State == running || have.Description == want.Description && have.TargetURL == want.TargetURL)
+}
+
+// updateStatus fits the status to what has become of the pipeline's own jobs.
+func (s *session) updateStatus(ctx context.Context, p pipeline, have, want status) error {
+	if ended := p.Status == failed || p.Status == canceled; ended || want.State == running {
+		jobs, err := s.ownJobs(ctx, p)
+		// The status would make one pass that failed before it had a job, as with a mistake in its configuration.
+		if err != nil || ended && len(jobs) == 0 {
+			return err
+		}
+		// The awaited job may have been skipped or killed. A running status would hide the failure, and hold up a merge train.
+		if want.State == running && brokeOff(jobs) {
+			want.State, want.Description = canceled, "The pipeline ended before every result had arrived"
+		}
 	}
-	body := map[string]any{"pipeline_id": p.ID, "ref": p.Ref, "name": name, "state": want.State, "description": want.Description}
+	if says(have, want) {
+		return nil
+	}
+	return s.writeStatus(ctx, p, want)
+}
+
+func (s *session) writeStatus(ctx context.Context, p pipeline, want status) error {
+	body := map[string]any{"pipeline_id": p.ID, "ref": p.Ref, "name": want.Name, "state": want.State, "description": want.Description}
 	if want.TargetURL != "" {
 		body["target_url"] = want.TargetURL
 	}
@@ -113,20 +114,11 @@ func (s *session) writeStatus(ctx context.Context, p pipeline, name string, want
 	switch code := statusOf(err); {
 	case code == http.StatusBadRequest && want.State == running && strings.Contains(err.Error(), "Cannot transition status"):
 		return nil // It is running already: a replica of GitLab's database was behind.
+	case code == http.StatusBadRequest:
+		// GitLab answers so to any failure while it adds a job, a lock or a database's timeout included. Only the text is kept, so it is retried.
+		return errors.New(err.Error())
 	case code == http.StatusForbidden:
 		return fmt.Errorf("%w; to set a status on %s the token needs the Developer role, or the right to merge if that is protected", err, p.Ref)
 	}
 	return err
-}
-
-// ranJobs is false for a pipeline that was skipped, or that failed before it had a job, as with a mistake in its configuration.
-// GitLab works a pipeline's result out anew from its jobs, so the status would make such a one pass.
-func (s *session) ranJobs(ctx context.Context, p pipeline) (bool, error) {
-	if p.Status != failed && p.Status != canceled {
-		return p.Status != "skipped", nil
-	}
-	jobs := list[status](ctx, s, s.inProject("/repository/commits/%s/statuses", p.SHA), url.Values{"pipeline_id": {strconv.FormatInt(p.ID, 10)}})
-	// Older versions ignore the filter.
-	job, err := first(jobs, func(job status) bool { return job.Pipeline == p.ID })
-	return job != nil, err
 }

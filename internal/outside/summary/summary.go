@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxName  = 200
-	maxCause = 300
+	namePrefix = "flakeward/"
+	maxName    = 200
+	maxCause   = 300
 	// maxListed is how many tests of one kind a run lists.
 	maxListed = 10
 	// maxSummary is in bytes, and leaves room under GitHub's 65,535.
@@ -23,8 +24,11 @@ const (
 
 // Name is what a status or check run is called. Branch rules require it, so it must never change.
 func Name(report delivery.CommitReport) string {
-	return "flakeward/" + report.Project
+	return namePrefix + report.Project
 }
+
+// IsName reports whether a status is the gate of any project.
+func IsName(name string) bool { return strings.HasPrefix(name, namePrefix) }
 
 // Marker is hidden in a text, so that a project finds its own again.
 func Marker(role, project string) string {

@@ -30,11 +30,19 @@ type Job struct {
 	Pipeline                 int `json:"pipeline_id"`
 	Name, State, Description string
 	TargetURL                string `json:"target_url"`
+	AllowFailure             bool   `json:"-"`
 
 	outside, retried bool
 }
 
 func (j Job) active() bool { return j.State == "pending" || j.State == "running" }
+
+func (j Job) countsAs() string {
+	if j.AllowFailure && (j.State == "failed" || j.State == "canceled") {
+		return "success"
+	}
+	return j.State
+}
 
 // AddPipeline returns the new pipeline's id.
 func (s *Server) AddPipeline(p Pipeline) (id int) {
@@ -49,6 +57,13 @@ func (s *Server) addPipeline(p Pipeline) Pipeline {
 		s.jobs = append(s.jobs, Job{Pipeline: p.id, Name: "test", State: p.Tests})
 	}
 	return p
+}
+
+// SetJob adds a job to a pipeline, in place of any of the same name.
+func (s *Server) SetJob(job Job) {
+	s.change(func() {
+		s.jobs = append(slices.DeleteFunc(s.jobs, func(j Job) bool { return j.Pipeline == job.Pipeline && j.Name == job.Name }), job)
+	})
 }
 
 // Cancel cancels a pipeline's unfinished jobs.
@@ -67,6 +82,9 @@ func (s *Server) Protect(ref string) { s.change(func() { s.protected = ref }) }
 
 // ConflictOnce makes the next status meet another one's lock.
 func (s *Server) ConflictOnce() { s.change(func() { s.conflicts++ }) }
+
+// TimeOutOnce makes the database time out while the next status is added.
+func (s *Server) TimeOutOnce() { s.change(func() { s.timeouts++ }) }
 
 // Results returns every pipeline's status, oldest first.
 func (s *Server) Results() (results []string) {
@@ -87,8 +105,8 @@ func (s *Server) Statuses(pipeline int) (added []Job) {
 }
 
 func (s *Server) resultOf(p Pipeline) string {
-	for _, state := range []string{"running", "pending", "canceled", "failed", "success", "skipped"} {
-		if slices.ContainsFunc(s.jobs, func(j Job) bool { return j.Pipeline == p.id && !j.retried && j.State == state }) {
+	for _, state := range []string{"running", "pending", "failed", "canceled", "success", "skipped"} {
+		if slices.ContainsFunc(s.jobs, func(j Job) bool { return j.Pipeline == p.id && !j.retried && j.countsAs() == state }) {
 			return state
 		}
 	}
@@ -135,7 +153,10 @@ func (s *Server) getCommit(c call) {
 }
 
 func (j Job) json() object {
-	return object{"pipeline_id": j.Pipeline, "name": j.Name, "status": j.State, "description": j.Description, "target_url": j.TargetURL}
+	return object{
+		"pipeline_id": j.Pipeline, "name": j.Name, "status": j.State, "description": j.Description,
+		"target_url": j.TargetURL, "allow_failure": j.AllowFailure,
+	}
 }
 
 func (s *Server) listJobs(c call) {
@@ -168,6 +189,9 @@ func (s *Server) setStatus(c call) {
 	case s.conflicts > 0:
 		s.conflicts--
 		c.refuse(http.StatusConflict, "Another update to this commit status is in progress")
+	case s.timeouts > 0:
+		s.timeouts--
+		c.refuse(http.StatusBadRequest, "PG::QueryCanceled: ERROR:  canceling statement due to statement timeout")
 	default:
 		if p, ok := s.pipelineFor(c, sha, want.Ref, want.Pipeline); ok {
 			want.Pipeline, want.outside = p.id, true

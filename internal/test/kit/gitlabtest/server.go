@@ -48,6 +48,7 @@ type Server struct {
 	old          bool
 	resetOnly    bool
 	conflicts    int
+	timeouts     int
 	protected    string
 	parents      map[string][]string
 	pipelines    []Pipeline
