@@ -76,15 +76,24 @@ func (s *Supervisor) Run(command Command) (Exit, error) {
 	if s.Interruption() != 0 {
 		return Exit{}, ErrInterrupted
 	}
+	outlets, err := openOutlets(&command)
+	if err != nil {
+		return Exit{}, fmt.Errorf("the command could not be started: %w", err)
+	}
 	cmd := exec.Command(command.Args[0], command.Args[1:]...) //nolint:noctx // Only a signal stops the user's tests.
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = command.Env, command.Stdin, command.Stdout, command.Stderr
 	cmd.WaitDelay = pipeGrace
 	s.prepare(cmd)
 	if err := cmd.Start(); err != nil {
+		outlets.close(0)
 		return Exit{}, fmt.Errorf("the command could not be started: %w", err)
 	}
 	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
+	go func() {
+		err := cmd.Wait()
+		outlets.close(pipeGrace)
+		done <- err
+	}()
 	for {
 		select {
 		case sig := <-s.signals:
