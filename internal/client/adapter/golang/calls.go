@@ -124,25 +124,3 @@ func noteOutcomes(assignment *ast.AssignStmt, variables map[string]bool) {
 		variables[types.ExprString(target)] = len(assignment.Lhs) == 1 && startsSubtest(assignment.Rhs[0]) && (always || !seen)
 	}
 }
-
-// stoppedBeforeSubtests reports whether a failed test has subtests in its source that it did not get to.
-func (s *source) stoppedBeforeSubtests(t *testRun) bool {
-	if t.lastChild == nil && slices.ContainsFunc(s.functions(t.name), func(f *ast.FuncDecl) bool { return contains(f, startsSubtest) }) {
-		return true
-	}
-	return slices.ContainsFunc(s.explain(t.late.Output()).Entries, func(entry gotest.Entry) bool {
-		function := innermostFunction(s.around(entry))
-		return entry.Kind != gotest.Log && function != nil && !s.followsFromSubtest(entry) &&
-			contains(function, func(node ast.Node) bool { return startsSubtest(node) && s.line(node.Pos()) > entry.Line })
-	})
-}
-
-func innermostFunction(around []ast.Node) ast.Node {
-	for _, node := range slices.Backward(around) {
-		switch node.(type) {
-		case *ast.FuncDecl, *ast.FuncLit:
-			return node
-		}
-	}
-	return nil
-}

@@ -43,9 +43,10 @@ type testRun struct {
 	// status is empty until the test ends.
 	status  verdict.Status
 	seconds float64
-	// late is the part of its output that came after its last subtest started.
-	output, late gotest.Transcript
-	properties   map[string]string
+	output  gotest.Transcript
+	// late is the part of its output that came after its last subtest started. It is nil if there was none.
+	late       *gotest.Transcript
+	properties map[string]string
 }
 
 func newPackageRun(name string) *packageRun {
@@ -72,7 +73,9 @@ func (p *packageRun) take(e gotest.Event) *testRun {
 	switch e.Action {
 	case "output":
 		t.output.Add(e)
-		t.late.Add(e)
+		if t.late != nil {
+			t.late.Add(e)
+		}
 	case "pause", "cont":
 		t.paused = e.Action == "pause"
 	case "attr":
@@ -111,7 +114,7 @@ func (p *packageRun) begin(name string) *testRun {
 	for ancestor := range gotest.Ancestors(name) {
 		// One that has ended or is waiting can only be a sibling, whose name this one's starts with.
 		if parent := p.open[ancestor]; parent != nil && !parent.paused {
-			t.parent, parent.lastChild, parent.late = parent, t, gotest.Transcript{}
+			t.parent, parent.lastChild, parent.late = parent, t, &gotest.Transcript{}
 			break
 		}
 	}

@@ -41,14 +41,22 @@ func (s *session) list() ([]goPackage, error) {
 
 // folderOf returns a package's folder, or "" if go cannot say. For the module at hand that takes no process.
 func (s *session) folderOf(pkg string) string {
-	if rest, found := strings.CutPrefix(pkg+"/", s.module.name+"/"); found {
-		if info, err := os.Stat(filepath.Join(s.module.folder, rest)); err == nil && info.IsDir() {
-			return filepath.Join(s.module.folder, rest)
-		}
+	if folder := s.module.folderOf(pkg); folder != "" {
+		return folder
 	}
 	packages, _ := s.list()
 	if i := slices.IndexFunc(packages, func(p goPackage) bool { return p.name == pkg }); i >= 0 {
 		return packages[i].folder
+	}
+	return ""
+}
+
+// folderOf returns the folder of a package at or under this one, or "".
+func (p goPackage) folderOf(pkg string) string {
+	if rest, found := strings.CutPrefix(pkg+"/", p.name+"/"); found {
+		if info, err := os.Stat(filepath.Join(p.folder, rest)); err == nil && info.IsDir() {
+			return filepath.Join(p.folder, rest)
+		}
 	}
 	return ""
 }

@@ -19,6 +19,9 @@ type source struct {
 	folder    string
 	positions token.FileSet
 	files     map[string]*sourceFile
+	module    goPackage
+	// declared holds the test code's functions, by folder and name.
+	declared map[string]map[string][]*ast.FuncDecl
 }
 
 type sourceFile struct {
