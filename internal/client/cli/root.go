@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"flakeward/internal/client/adapter/golang"
 	"flakeward/internal/core/version"
 )
 
@@ -26,9 +25,6 @@ func clientCommands(env Env) []*cobra.Command {
 // Execute runs the command that args name and returns the exit code. An error from one of
 // serverCommands is printed and exits 1, or 2 if it is marked with [Usage].
 func Execute(ctx context.Context, env Env, args []string, serverCommands ...*cobra.Command) int {
-	if code, acted := golang.StandIn(); acted {
-		return code
-	}
 	root := newRoot(env)
 	addGroup(root, &cobra.Group{ID: clientGroup, Title: "Client commands:"}, clientCommands(env))
 	addGroup(root, &cobra.Group{ID: serverGroup, Title: "Server commands:"}, serverCommands)

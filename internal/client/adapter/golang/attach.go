@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing/fstest"
 
 	"flakeward/internal/client/adapter"
 )
@@ -49,7 +48,15 @@ func install(launch *adapter.Launch) (standIn string, err error) {
 	if err != nil {
 		return "", err
 	}
-	folder, err := launch.Unpack(fstest.MapFS{markerFile: {Data: []byte(identity)}})
+	// Not fstest.MapFS: importing it would delay the stand-in's start.
+	files, err := os.MkdirTemp(launch.Scratch, "go-")
+	if err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(files, markerFile), []byte(identity), 0o644); err != nil {
+		return "", err
+	}
+	folder, err := launch.Unpack(os.DirFS(files))
 	if err != nil {
 		return "", err
 	}

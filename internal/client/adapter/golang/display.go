@@ -37,7 +37,7 @@ type page struct {
 }
 
 func newDisplay(c *command, stdout, stderr io.Writer) *display {
-	return &display{stdout: bufio.NewWriter(stdout), stderr: stderr, json: c.has("json"), verbose: c.has("v"), local: len(c.packages) == 0}
+	return &display{stdout: bufio.NewWriterSize(stdout, 64<<10), stderr: stderr, json: c.has("json"), verbose: c.has("v"), local: len(c.packages) == 0}
 }
 
 // flush ignores errors, as a closed terminal must not lose the results.

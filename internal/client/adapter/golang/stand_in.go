@@ -17,17 +17,18 @@ import (
 // exitNotFound is a shell's code for a missing program.
 const exitNotFound = 127
 
-// StandIn acts as the go command if this program was started under that name, and reports whether it was.
-func StandIn() (code int, acted bool) {
+// init acts as the go command if this program was started under that name. Waiting for main would cost every go command
+// the start-up of the whole program, most of which comes after this package's as long as that imports nothing that comes late.
+func init() {
 	if !isGo(os.Args[0]) {
-		return 0, false
+		return
 	}
 	code, err := actAsGo(os.Args[1:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "flakeward: go could not be started:", err)
-		return exitNotFound, true
+		code = exitNotFound
 	}
-	return code, true
+	os.Exit(code)
 }
 
 func actAsGo(args []string) (int, error) {

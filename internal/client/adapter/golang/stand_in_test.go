@@ -93,3 +93,24 @@ func main() {
 		require.Len(t, got.Run.Results, 2)
 	}
 }
+
+func TestNamesAndTimesArriveAsTheyAre(t *testing.T) {
+	p := flaking(t, flow(`
+	for _, name := range []string{"a\"b", "c\\d", "größe"} { t.Run(name, pass) }
+	t.Run("slow", func(*testing.T) { time.Sleep(30 * time.Millisecond) })`))
+	got := p.Run(goTest("./...")...).Passes()
+	for _, name := range []string{`a"b`, `c\d`, "größe"} {
+		assert.Equal(t, "TestFlow/"+name, got.Result("shop/cart › TestFlow/"+name).ID)
+	}
+	assert.GreaterOrEqual(t, float64(got.Result("shop/cart › TestFlow/slow").Attempts[0].DurationMS), 30.0)
+}
+
+// One import that Go initializes late would put most of the program's start-up before the stand-in again.
+func TestStandInStartsBeforeTheRestOfTheProgram(t *testing.T) {
+	p := flaking(t, shop())
+	p.Run("sh", "-c", "GODEBUG=inittrace=1 go version >/dev/null 2>trace; go test ./cart").IsForgiven()
+	own := p.Read("trace")
+	own = own[:strings.LastIndex(own, "init runtime @")]
+	assert.Contains(t, own, "init flakeward/internal/core/verdict ")
+	assert.NotRegexp(t, `init (net|testing|flakeward/internal/(ci|client/runner)) `, own)
+}
