@@ -1,6 +1,7 @@
 package wrap
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,9 @@ import (
 var errNoReport = errors.New("the command left no report: no adapter found its test runner, so name its report files with --report. " +
 	"A script also loses the adapter if it replaces NODE_OPTIONS, PYTHONPATH or the like, instead of adding to it")
 
+// maxUnread is how much output may wait to be searched for Go's events, which would take processor time from the runner.
+const maxUnread = 2 << 20
+
 // sources are the places where one execution's results may turn up.
 type sources struct {
 	patterns []string
@@ -27,7 +31,9 @@ type sources struct {
 	before   snapshot
 	handoff  handoffFolder
 	// stream reads go test -json from the command's output. It is nil when that is not looked at.
-	stream         *report.GoStream
+	stream *report.GoStream
+	// unread holds what stream has yet to read. It is nil when stream must keep up, to show the output.
+	unread         *bufio.Writer
 	output         runner.Output
 	stdout, stderr io.Writer
 }
@@ -49,7 +55,8 @@ func (s *Session) watch(ownReport string, first bool) (*sources, error) {
 		found.stdout = found.stream
 	case s.options.Runner == "":
 		found.stream = report.NewGoStream(nil)
-		found.stdout = io.MultiWriter(s.options.Stdout, found.stream)
+		found.unread = bufio.NewWriterSize(found.stream, maxUnread)
+		found.stdout = io.MultiWriter(s.options.Stdout, found.unread)
 	}
 	found.overhear(s.options)
 	if found.stream != nil {
@@ -127,6 +134,9 @@ func (from *sources) read(files []string) (reports []*report.Report, err error) 
 	}
 	if from.stream == nil {
 		return reports, nil
+	}
+	if from.unread != nil {
+		_ = from.unread.Flush() // Report has the same error.
 	}
 	r, err := from.stream.Report()
 	if !from.stream.Seen() {

@@ -115,11 +115,15 @@ func BenchmarkOverheadGo(b *testing.B) {
 	for i := range 2000 {
 		fmt.Fprintf(&code, "func Test%d(t *testing.T) {}\n", i)
 	}
-	for name, command := range map[string][]string{"text": goTest("-count=1", "./..."), "json": goTest("-count=1", "-json", "./...")} {
-		b.Run(name, func(b *testing.B) {
-			p := runnertest.New(b, "go")
-			p.Write(runnertest.Files{"go.mod": "module shop\n\ngo 1.25\n", "cart_test.go": source(code.String())})
-			runnertest.Overhead(b, p, command...)
-		})
+	open := func(b *testing.B) *runnertest.Project {
+		p := runnertest.New(b, "go")
+		p.Write(runnertest.Files{"go.mod": "module shop\n\ngo 1.25\n", "cart_test.go": source(code.String())})
+		return p
 	}
+	text, json := goTest("-count=1", "./..."), goTest("-count=1", "-json", "./...")
+	b.Run("text", func(b *testing.B) { runnertest.Overhead(b, open(b), text...) })
+	b.Run("json", func(b *testing.B) { runnertest.Overhead(b, open(b), json...) })
+	// Plain go test names no test that passed. The adapter asks for -json, and -v is the least that any could ask for.
+	b.Run("floor-json", func(b *testing.B) { runnertest.Floor(b, open(b), text, json) })
+	b.Run("floor-v", func(b *testing.B) { runnertest.Floor(b, open(b), text, goTest("-count=1", "-v", "./...")) })
 }

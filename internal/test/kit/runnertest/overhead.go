@@ -18,25 +18,41 @@ const stopwatch = `start=$EPOCHREALTIME; "$@" && echo "$start $EPOCHREALTIME" >.
 func Overhead(b *testing.B, p *Project, command ...string) {
 	binary := os.Getenv("FLAKEWARD_BIN")
 	require.NotEmpty(b, binary, "run `make bench`, which builds the binary")
-	p.Setenv("LC_NUMERIC=C")
-	bare := slices.Concat([]string{"bash", "-c", stopwatch, "bash"}, command)
-	wrapped := slices.Concat([]string{binary, "run", "--"}, bare)
+	wrapped := slices.Concat([]string{binary, "run", "--"}, withStopwatch(command))
 	require.GreaterOrEqual(b, len(p.Bare(wrapped...).Passes().Run.Results), 2000)
+	percent, around := p.compare(b, withStopwatch(command), wrapped)
+	b.ReportMetric(percent, "%adapter")
+	b.ReportMetric(around*1000, "run-ms")
+}
+
+// Floor reports the share of time that a runner adds by itself when it is made to tell of each test, as an adapter must.
+func Floor(b *testing.B, p *Project, quiet, telling []string) {
+	p.Bare(telling...).Passes()
+	percent, _ := p.compare(b, withStopwatch(quiet), withStopwatch(telling))
+	b.ReportMetric(percent, "%runner")
+}
+
+func withStopwatch(command []string) []string {
+	return slices.Concat([]string{"bash", "-c", stopwatch, "bash"}, command)
+}
+
+// compare reports a bare command's time. It returns how much longer another takes on the stopwatch, and its seconds outside it.
+func (p *Project) compare(b *testing.B, bare, other []string) (percent, outside float64) {
+	p.Setenv("LC_NUMERIC=C")
 	var plain, ratios, around []float64
 	for b.Loop() {
 		var with, without, whole float64
 		if len(ratios)%2 == 0 {
 			without, _ = p.timed(bare)
-			with, whole = p.timed(wrapped)
+			with, whole = p.timed(other)
 		} else {
-			with, whole = p.timed(wrapped)
+			with, whole = p.timed(other)
 			without, _ = p.timed(bare)
 		}
 		plain, ratios, around = append(plain, without), append(ratios, with/without), append(around, whole-with)
 	}
 	b.ReportMetric(median(plain)*1000, "bare-ms")
-	b.ReportMetric((median(ratios)-1)*100, "%adapter")
-	b.ReportMetric(median(around)*1000, "run-ms")
+	return (median(ratios) - 1) * 100, median(around)
 }
 
 // timed returns the seconds on the stopwatch, and those of the whole command.
