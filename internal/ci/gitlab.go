@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -33,6 +34,10 @@ func gitLab(env variables) (r reading) {
 	r.PullRequest = fromOne(env.get("CI_MERGE_REQUEST_IID", "CI_EXTERNAL_PULL_REQUEST_IID"))
 	r.PullRequestTitle = env.get("CI_MERGE_REQUEST_TITLE")
 	r.Attempt = fromZero(env.get("CI_JOB_RETRY_COUNT"))
+	// Before 19.3, only the job's id tells a retry from the first try.
+	if id, err := strconv.ParseUint(env.get("CI_JOB_ID"), 10, 53); err == nil && r.Attempt == 0 {
+		r.TryOf, r.TryID = env.get("CI_PIPELINE_ID")+" "+env.get("CI_JOB_NAME"), int64(id)
+	}
 	r.readGitLabPipeline(env)
 	r.readGitLabJob(env)
 	return r

@@ -47,6 +47,7 @@ func DeleteExpired(ctx context.Context, store *models.Store, days int) error {
 		deleteWhere(ctx, store, "error_sightings", "finished_at < ?", before),
 		deleteWhere(ctx, store, "proofs", "verified_at < ? AND test_id NOT IN (SELECT test_id FROM quarantines WHERE released_at IS NULL)", before),
 		deleteWhere(ctx, store, "skipped_jobs", "created_at < ?", before),
+		deleteWhere(ctx, store, "job_tries", "created_at < ?", before),
 		deleteWhere(ctx, store, "new_test_repeats", "finished_at < ?", before),
 		store.EachProject(ctx, store.DB(ctx).Table("projects").Select("id"), func(id int64) error { return sweepProject(ctx, store, id, before) }),
 	)

@@ -104,6 +104,9 @@ func (s *Service) accept(tx *models.Tx, project *models.Project, submission *Sub
 	if err != nil || receipt.Repeated {
 		return receipt, err
 	}
+	if err := countTries(tx, project.ID, &submission.Details); err != nil {
+		return receipt, err
+	}
 	if err := s.identify(tx, project.ID, submission); err != nil {
 		return receipt, err
 	}

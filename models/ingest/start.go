@@ -28,6 +28,9 @@ func (s *Service) Start(ctx context.Context, access models.Access, details wire.
 		if uploaded.Repeated {
 			return nil
 		}
+		if err := countTries(tx, access.Project.ID, &details); err != nil {
+			return err
+		}
 		started := models.StartedRun{Project: access.Project}
 		if started.Lane, err = findLane(tx, access.Project, details); err != nil {
 			return err

@@ -97,7 +97,7 @@ func (d *Details) texts() []namedText {
 	return []namedText{
 		{"key", &d.Key}, {"branch", &d.Branch}, {"target_branch", &d.TargetBranch}, {"commit", &d.Commit},
 		{"pipeline", &d.Pipeline}, {"job", &d.Job}, {"leg", &d.Leg}, {"build", &d.Build},
-		{"pipeline_alias", &d.PipelineAlias}, {"job_alias", &d.JobAlias},
+		{"pipeline_alias", &d.PipelineAlias}, {"job_alias", &d.JobAlias}, {"try_of", &d.TryOf},
 		{"pull_request_title", &d.PullRequestTitle}, {"ci", &d.CI}, {"build_url", &d.BuildURL}, {"client", &d.Client},
 	}
 }

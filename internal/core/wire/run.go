@@ -24,6 +24,9 @@ type Details struct {
 	Attempt          int    `json:"attempt,omitempty"`
 	PullRequest      int    `json:"pull_request,omitempty"`
 	PullRequestTitle string `json:"pull_request_title,omitempty"`
+	// Where a CI system counts no attempts, TryOf names a job of one build, and TryID is larger in each retry of it.
+	TryOf string `json:"try_of,omitempty"`
+	TryID int64  `json:"try_id,omitempty"`
 	// CI names the CI system, such as "GitHub Actions", and BuildURL is the build's page there.
 	CI       string `json:"ci,omitempty"`
 	BuildURL string `json:"build_url,omitempty"`

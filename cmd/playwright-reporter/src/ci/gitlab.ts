@@ -19,11 +19,18 @@ export function gitLab(env: Variables): Reading {
     commit: isTrain ? env('CI_COMMIT_SHA') : env('CI_MERGE_REQUEST_SOURCE_BRANCH_SHA', 'CI_COMMIT_SHA'),
     pull_request: fromOne(env('CI_MERGE_REQUEST_IID', 'CI_EXTERNAL_PULL_REQUEST_IID')),
     pull_request_title: env('CI_MERGE_REQUEST_TITLE'),
-    attempt: fromZero(env('CI_JOB_RETRY_COUNT')),
     build_url: env('CI_JOB_URL'),
+    ...attempt(env),
     ...pipeline(env),
     ...job(env),
   };
+}
+
+// Before 19.3, only the job's id tells a retry from the first try.
+function attempt(env: Variables): Reading {
+  const [counted, id] = [fromZero(env('CI_JOB_RETRY_COUNT')), env('CI_JOB_ID')];
+  if (counted || !/^\d+$/.test(id) || !Number.isSafeInteger(Number(id))) return { attempt: counted };
+  return { try_of: `${env('CI_PIPELINE_ID')} ${env('CI_JOB_NAME')}`, try_id: Number(id) };
 }
 
 function pipeline(env: Variables): Reading {

@@ -10,6 +10,9 @@ export interface Details extends Place {
   commit?: string;
   build?: string;
   attempt?: number;
+  /** Where a CI system counts no attempts, these name a job of one build, and a number that is larger in each retry of it. */
+  try_of?: string;
+  try_id?: number;
   pull_request?: number;
   pull_request_title?: string;
   ci?: string;
