@@ -1,11 +1,12 @@
 -- +goose Up
 -- Who an account is at the provider. Joining under another issuer replaces the row.
 CREATE TABLE identities (
-    user_id      bigint PRIMARY KEY REFERENCES users ON DELETE CASCADE,
-    issuer       text NOT NULL,
-    subject      text NOT NULL,
-    groups       jsonb NOT NULL, -- as last sent, only to be shown
-    signed_in_at timestamptz NOT NULL,
+    user_id        bigint PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+    issuer         text NOT NULL,
+    subject        text NOT NULL,
+    verified_email text NOT NULL, -- as last sent, or empty
+    groups         jsonb NOT NULL, -- as last sent
+    signed_in_at   timestamptz NOT NULL,
     UNIQUE (issuer, subject)
 );
 

@@ -136,6 +136,35 @@ func TestAnAccountFollowsItsSubjectAndNotItsAddress(t *testing.T) {
 	assert.Equal(t, "k@example.com", addressOf(s.signIn(second)))
 }
 
+func TestConnectingUnderAnotherAddressNamesBoth(t *testing.T) {
+	s := startSite(t)
+	browser := s.Admin.Browser()
+	page := browser.Get(s.callback(browser, paths.SingleSignOn, kim())).Want(http.StatusForbidden)
+	assert.Contains(t, page.Text("[data-form-error]"), "as kim@example.com, but your account here is owner@example.com")
+	assert.Equal(t, "owner@example.com", addressOf(browser))
+}
+
+func TestDisconnectingEndsEveryWayIn(t *testing.T) {
+	s := startSite(t)
+	admin := s.Admin.Browser()
+	connected, never := s.AddPerson("Kim", "kim@example.com").WithPassword(), s.AddPerson("Lee", "lee@example.com").WithPassword()
+	s.signInWith(connected.Browser(), kim())
+	for _, person := range []*kit.Person{connected, never} {
+		id, email, browser := person.User.ID, person.User.Email, person.Browser()
+		admin.Post(paths.Administrator(id), url.Values{"admin": {"true"}}).Want(http.StatusSeeOther)
+		reset, err := s.Resets.Link(t.Context(), email)
+		require.NoError(t, err)
+
+		assert.Contains(t, admin.Get(paths.AdminPeople).Body, paths.DisconnectPerson(id))
+		admin.Post(paths.DisconnectPerson(id), nil).Want(http.StatusSeeOther)
+		assert.False(t, browser.SignedIn())
+		person.Do(http.MethodGet, "/projects", nil).Want(http.StatusUnauthorized)
+		s.Visitor().SignIn(email, kit.Password).Want(http.StatusUnauthorized)
+		s.Visitor().Get(strings.TrimPrefix(reset, s.URL)).Want(http.StatusNotFound)
+		s.signIn(openidtest.Verified("next "+email, email)).Get(paths.AdminPeople).Want(http.StatusForbidden)
+	}
+}
+
 func TestTheServerKeepsAnAdministrator(t *testing.T) {
 	s := startSite(t)
 	other := s.AddPerson("Kim", "kim@example.com")

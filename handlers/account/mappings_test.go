@@ -78,6 +78,7 @@ func TestMappingsNeverTakeWhatAPersonGave(t *testing.T) {
 
 	assert.Equal(t, "admin", s.roleWith("leads"))
 	s.Admin.Do(http.MethodPatch, member, kit.JSON{"role": "member"}).Want(http.StatusConflict)
+	s.Admin.Do(http.MethodPatch, member, kit.JSON{"role": "viewer"}).Want(http.StatusConflict)
 	person.Must(http.MethodPatch, member, kit.JSON{"role": "admin"})
 	assert.Equal(t, "viewer", s.roleWith(), "nobody makes their own mapped role last")
 
@@ -118,6 +119,47 @@ func TestDeletingAMappingTakesItsAccessAtOnce(t *testing.T) {
 	assert.Equal(t, "viewer", s.roleWith())
 	require.NoError(t, s.Projects.Delete(t.Context(), s.project.Access(s.Admin)))
 	assert.Contains(t, admin.Get(paths.AdminSingleSignOn).Body, "No mappings yet")
+}
+
+func TestReplacingAMappingRemovesAndRaisesNobody(t *testing.T) {
+	s := startSite(t)
+	remove := func(id int64) { s.Admin.Browser().Post(paths.DeleteMapping(id), nil).Want(http.StatusSeeOther) }
+	domain := s.mapping("domain", "example.com", models.Member)
+	s.signIn(kim("qa"))
+	s.signIn(openidtest.Verified("lee", "lee@example.com"))
+
+	group := s.mapping("group", "qa", models.Admin)
+	remove(domain)
+	assert.Equal(t, "member", s.role("kim@example.com"), "only a sign-in shows that she is still in the group")
+	assert.Equal(t, "", s.role("lee@example.com"))
+	assert.Equal(t, "admin", s.roleWith("qa"))
+
+	domain = s.mapping("domain", "example.com", models.Viewer)
+	remove(group)
+	assert.Equal(t, "viewer", s.role("kim@example.com"))
+
+	group = s.mapping("group", "qa", models.Member)
+	remove(domain)
+	s.signIn(openidtest.Person{Token: openidtest.Claims{"sub": "kim", "email": "kim@example.com", "email_verified": false, "groups": []string{"qa"}}})
+	s.mapping("domain", "example.com", models.Viewer)
+	remove(group)
+	assert.Equal(t, "", s.role("kim@example.com"), "her address was not verified at her last sign-in")
+}
+
+func TestLosingAMappedRoleNamesTheCITokensThatStay(t *testing.T) {
+	s := startSite(t)
+	s.mapping("group", "leads", models.Admin)
+	s.signIn(kim("leads")).Post(s.project.Page+"/settings/tokens", url.Values{"name": {"Nightly"}}).Want(http.StatusOK)
+	assert.Equal(t, "", s.roleWith())
+	assert.Contains(t, s.Admin.Items(s.project.API + "/events?action=member")[0]["reason"], "still work: “Nightly”.")
+}
+
+func TestLeavingSaysHowOneComesBack(t *testing.T) {
+	s := startSite(t)
+	s.mapping("group", "qa", models.Member)
+	leave := paths.LeaveProject(s.project.Slug)
+	assert.Contains(t, s.signIn(kim("qa")).Get(leave).Body, "will add you again")
+	assert.Contains(t, s.project.AddMember(models.Viewer).Browser().Get(leave).Body, "need a new invitation")
 }
 
 func TestUnknownGroupsChangeNoRole(t *testing.T) {

@@ -84,7 +84,7 @@ func (h signOnPages) mappingForm(c echo.Context, status int, draft project.Mappi
 
 func (h signOnPages) addMapping(c echo.Context) error {
 	draft := project.MappingDraft{Kind: web.Text(c, "kind"), Name: web.Text(c, "name"), Role: web.Text(c, "role"), Project: web.Text(c, "project")}
-	err := h.projects.AddMapping(c.Request().Context(), web.Actor(c), draft)
+	_, err := h.projects.AddMapping(c.Request().Context(), web.Actor(c), draft)
 	if problems, status, ok := web.Refusal(err); ok {
 		return h.mappingForm(c, status, draft, problems)
 	}

@@ -26,7 +26,7 @@ func RegisterMembers(pages *web.Routes, invitations *project.Invitations) {
 	pages.Project(http.MethodPost, "/settings/members/:id", models.Administer, h.withMember(h.changeRole))
 	pages.Project(http.MethodGet, "/settings/members/:id/remove", models.Administer, h.withMember(h.showRemove))
 	pages.Project(http.MethodPost, "/settings/members/:id/remove", models.Administer, h.withMember(h.remove))
-	pages.Project(http.MethodGet, "/settings/leave", models.View, showLeave)
+	pages.Project(http.MethodGet, "/settings/leave", models.View, h.showLeave)
 	pages.Project(http.MethodPost, "/settings/leave", models.View, h.leave)
 
 	pages.Project(http.MethodGet, "/settings/invitations/new", models.Administer, showInvite)

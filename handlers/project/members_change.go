@@ -69,8 +69,12 @@ func (h memberPages) remove(c echo.Context, access models.Access, member project
 	return web.Saved(c, paths.Members(access.Project.Slug), "Removed "+member.Name+".")
 }
 
-func showLeave(c echo.Context, access models.Access) error {
-	return dialog(c, http.StatusOK, projectview.Leave(access.Project))
+func (h memberPages) showLeave(c echo.Context, access models.Access) error {
+	member, err := h.projects.Member(c.Request().Context(), access, access.User.ID)
+	if err != nil {
+		return err
+	}
+	return dialog(c, http.StatusOK, projectview.Leave(access.Project, member))
 }
 
 func (h memberPages) leave(c echo.Context, access models.Access) error {

@@ -68,6 +68,7 @@ func (s *Service) SetAdmin(ctx context.Context, actor models.Actor, id int64, ad
 	// Events belong to projects, so the log is the record.
 	if err == nil && person.Admin != admin {
 		s.store.Log.Info("administrator changed", "account", person.Email, "administrator", admin, "by", actor.User.Email)
+		return s.person(s.store.DB(ctx), id)
 	}
 	return person, err
 }

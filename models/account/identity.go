@@ -18,9 +18,10 @@ import (
 type Identity struct {
 	UserID          int64 `gorm:"primaryKey;autoIncrement:false"`
 	Issuer, Subject string
-	// Groups are those of the last sign-in.
-	Groups     models.List[string]
-	SignedInAt time.Time
+	// VerifiedEmail, which may be empty, and Groups are those of the last sign-in.
+	VerifiedEmail string
+	Groups        models.List[string]
+	SignedInAt    time.Time
 }
 
 // Identity returns who a user is at this server's provider, or nil if they have not signed in through it.
@@ -96,8 +97,9 @@ func (s *Service) Recognize(ctx context.Context, arrival Arrival) (found Recogni
 		if err != nil {
 			return err
 		}
+		email, _ := VerifiedEmail(arrival.Claims)
 		return tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&Identity{
-			UserID: found.User.ID, Issuer: s.issuer, Subject: arrival.Subject, Groups: arrival.Groups, SignedInAt: tx.Now,
+			UserID: found.User.ID, Issuer: s.issuer, Subject: arrival.Subject, VerifiedEmail: email, Groups: arrival.Groups, SignedInAt: tx.Now,
 		}).Error
 	})
 	if models.IsDuplicate(err) {
@@ -125,6 +127,10 @@ func (s *Service) firstSignIn(tx *models.Tx, arrival Arrival) (Recognized, error
 	}
 	if user != nil {
 		return s.join(tx, user, arrival.SignedIn)
+	}
+	if !arrival.Admitted && arrival.SignedIn != nil {
+		return Recognized{}, apperr.Forbidden("The provider signed you in as %s, but your account here is %s, and only the same address connects. "+
+			"Switch accounts at the provider, or have %[1]s invited to a project, which gives it an account of its own.", email, arrival.SignedIn.Email)
 	}
 	if !arrival.Admitted {
 		return Recognized{}, apperr.Forbidden("%s has no account here, and neither an invitation nor a group or domain that gives one. "+
@@ -188,26 +194,29 @@ func followAddress(tx *models.Tx, user *models.User, claims identity.Claims) (Re
 	return Recognized{User: user, Moved: true}, tx.Model(user).Update("email", email).Error
 }
 
-// Disconnect parts an account from its identity and signs it out everywhere. Its address counts as unproven again,
-// since the next to join it may be another person.
+// Disconnect ends every way into an account, whether or not it has an identity. The next to join it may be another
+// person, so its address counts as unproven again, and it stops being an administrator. The actor remains one.
 func (s *Service) Disconnect(ctx context.Context, actor models.Actor, userID int64) error {
 	var user models.User
 	err := s.administer(ctx, actor, func(tx *models.Tx) error {
-		if err := tx.Take(&user, userID).Error; err != nil {
+		if err := tx.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Take(&user, userID).Error; err != nil {
 			return models.OrNotFound(err, "person")
 		}
 		if userID == actor.User.ID {
 			return apperr.Conflict("Only another administrator can disconnect you.")
 		}
-		for _, table := range []any{&Identity{}, &models.Session{}, &models.Token{}} {
+		if err := setPassword(tx, &user, "", ""); err != nil {
+			return err
+		}
+		for _, table := range []any{&Identity{}, &models.Token{}} {
 			if err := tx.Where("user_id = ?", userID).Delete(table).Error; err != nil {
 				return err
 			}
 		}
-		return tx.Model(&user).Updates(map[string]any{"proven": false, "generation": gorm.Expr("generation + 1")}).Error
+		return tx.Model(&models.User{ID: userID}).Updates(map[string]any{"admin": false, "proven": false, "generation": user.Generation + 1}).Error
 	})
 	if err == nil {
-		s.store.Log.Info("account disconnected from single sign-on", "account", user.Email, "by", actor.User.Email)
+		s.store.Log.Info("account disconnected from single sign-on", "account", user.Email, "was_administrator", user.Admin, "by", actor.User.Email)
 	}
 	return err
 }

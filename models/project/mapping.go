@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"gorm.io/gorm"
@@ -65,10 +66,10 @@ type MappingDraft struct {
 }
 
 func (d MappingDraft) parse() (m RoleMapping, err error) {
-	m.Kind, m.Name = MappingKind(d.Kind), strings.TrimSpace(d.Name)
+	m.Kind, m.Name = MappingKind(strings.ToLower(strings.TrimSpace(d.Kind))), strings.TrimSpace(d.Name)
 	switch m.Kind {
 	case ByGroup:
-		if strings.Trim(m.Name, "/") == "" || utf8.RuneCountInString(m.Name) > maxGroupLength {
+		if strings.Trim(m.Name, "/") == "" || utf8.RuneCountInString(m.Name) > maxGroupLength || strings.ContainsFunc(m.Name, unicode.IsControl) {
 			return m, apperr.Invalid("name", "Enter one group as the provider names it, in at most %d characters.", maxGroupLength)
 		}
 	case ByDomain:
@@ -88,13 +89,15 @@ func (d MappingDraft) parse() (m RoleMapping, err error) {
 // ListedMapping is a mapping with its project, and the number of members that it matched at their last sign-in.
 type ListedMapping struct {
 	RoleMapping
+	ProjectSlug string
 	ProjectName string
 	People      int
 }
 
 func listedMappings(db *gorm.DB) *gorm.DB {
 	return db.Table("role_mappings").Joins("JOIN projects ON projects.id = project_id").
-		Select("role_mappings.*, projects.name AS project_name, (SELECT count(*) FROM mapping_matches WHERE mapping_id = role_mappings.id) AS people").
+		Select(`role_mappings.*, slug AS project_slug, projects.name AS project_name,
+			(SELECT count(*) FROM mapping_matches WHERE mapping_id = role_mappings.id) AS people`).
 		Order("lower(projects.name), kind, lower(role_mappings.name), role_mappings.id")
 }
 
@@ -135,28 +138,30 @@ func (s *Service) Mappable(ctx context.Context, actor models.Actor) (all []model
 }
 
 // AddMapping stores a mapping. It applies to each person from their next sign-in, since only then are their groups known.
-func (s *Service) AddMapping(ctx context.Context, actor models.Actor, draft MappingDraft) error {
+func (s *Service) AddMapping(ctx context.Context, actor models.Actor, draft MappingDraft) (added ListedMapping, err error) {
 	mapping, err := draft.parse()
 	if err := cmp.Or(actor.RequireAdmin(), actor.RequireWrite(), err); err != nil {
-		return err
+		return added, err
 	}
-	if err := s.store.DB(ctx).Raw("SELECT id FROM projects WHERE slug = ?", draft.Project).Scan(&mapping.ProjectID).Error; err != nil {
-		return err
+	slug := strings.ToLower(strings.TrimSpace(draft.Project))
+	if err := s.store.DB(ctx).Raw("SELECT id FROM projects WHERE slug = ?", slug).Scan(&mapping.ProjectID).Error; err != nil {
+		return added, err
 	}
 	if mapping.ProjectID == 0 {
-		return apperr.Invalid("project", "Choose a project.")
+		return added, apperr.Invalid("project", "Choose one of this server's projects.")
 	}
 	err = s.store.WriteProject(ctx, mapping.ProjectID, func(tx *models.Tx, project *models.Project) error {
 		if err := tx.Create(&mapping).Error; err != nil {
 			return err
 		}
+		added = ListedMapping{RoleMapping: mapping, ProjectSlug: project.Slug, ProjectName: project.Name}
 		return tx.Audit(models.Access{Actor: actor, Project: project},
 			models.Event{Action: "member.mapping_added", Summary: fmt.Sprintf("Mapped %s to the %s role", mapping.Whom(), mapping.Role)})
 	})
 	if models.IsDuplicate(err) {
-		return apperr.Conflict("That mapping exists already.")
+		err = apperr.Conflict("That mapping exists already.")
 	}
-	return err
+	return added, err
 }
 
 // DeleteMapping deletes a mapping, and at once takes away what only it gave.
@@ -179,8 +184,7 @@ func (s *Service) DeleteMapping(ctx context.Context, actor models.Actor, id int6
 			return err
 		}
 		for _, userID := range matched {
-			var others []RoleMapping
-			err := tx.Where("project_id = ? AND id IN (SELECT mapping_id FROM mapping_matches WHERE user_id = ?)", project.ID, userID).Find(&others).Error
+			others, err := fallBack(tx, access, userID)
 			if err != nil {
 				return err
 			}

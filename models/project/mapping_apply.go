@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"flakeward/internal/server/apperr"
 	"flakeward/models"
+	"flakeward/models/account"
 )
 
 // mappingMatch is a mapping that matched a member at their last sign-in.
@@ -20,9 +22,7 @@ func (s *Service) remap(ctx context.Context, userID int64, matching []RoleMappin
 	for i, mapping := range matching {
 		ids[i] = mapping.ID
 	}
-	var changed []int64
-	err := s.store.DB(ctx).Raw(`SELECT DISTINCT project_id FROM role_mappings
-		WHERE (id = ANY(?)) <> (id IN (SELECT mapping_id FROM mapping_matches WHERE user_id = ?)) ORDER BY 1`, models.Array(ids), userID).Scan(&changed).Error
+	changed, err := s.changedProjects(ctx, userID, matching, ids)
 	if err != nil {
 		return err
 	}
@@ -40,6 +40,52 @@ func (s *Service) remap(ctx context.Context, userID int64, matching []RoleMappin
 		}
 	}
 	return nil
+}
+
+// changedProjects returns the projects in which other mappings match a user now, or [fallBack] held their role down.
+func (s *Service) changedProjects(ctx context.Context, userID int64, matching []RoleMapping, ids []int64) (changed []int64, err error) {
+	db := s.store.DB(ctx)
+	err = db.Raw(`SELECT project_id FROM role_mappings
+		WHERE (id = ANY(?)) <> (id IN (SELECT mapping_id FROM mapping_matches WHERE user_id = ?))`, models.Array(ids), userID).Scan(&changed).Error
+	if err != nil {
+		return nil, err
+	}
+	var held []RoleMapping
+	if err := db.Raw("SELECT project_id, mapped_role AS role FROM memberships WHERE user_id = ?", userID).Scan(&held).Error; err != nil {
+		return nil, err
+	}
+	for _, has := range held {
+		if slices.ContainsFunc(matching, func(m RoleMapping) bool {
+			return m.ProjectID == has.ProjectID && stronger(has.Role, m.Role) != has.Role
+		}) {
+			changed = append(changed, has.ProjectID)
+		}
+	}
+	slices.Sort(changed)
+	return slices.Compact(changed), nil
+}
+
+// fallBack returns the project's mappings that fit a member's last sign-in, those added since too, so that replacing
+// a mapping removes nobody. They may have left a group since, so none gives more than the mapped role that they have.
+func fallBack(tx *models.Tx, access models.Access, userID int64) (mappings []RoleMapping, err error) {
+	member, err := findMember(tx.DB, access, userID)
+	if err != nil {
+		return nil, err
+	}
+	var last account.Identity
+	if err := tx.Where("user_id = ?", userID).Find(&last).Error; err != nil {
+		return nil, err
+	}
+	if err := tx.Where("project_id = ?", access.Project.ID).Order("id").Find(&mappings).Error; err != nil {
+		return nil, err
+	}
+	mappings = slices.DeleteFunc(mappings, func(m RoleMapping) bool { return !m.matches(last.VerifiedEmail, last.Groups) })
+	for i, mapping := range mappings {
+		if stronger(member.MappedRole, mapping.Role) == mapping.Role {
+			mappings[i].Role = member.MappedRole
+		}
+	}
+	return mappings, nil
 }
 
 // applyMappings gives a user the strongest of the role that they have by hand and those of a project's matching mappings.
@@ -85,10 +131,22 @@ func admit(tx *models.Tx, access models.Access, userID int64, role models.Role, 
 }
 
 // unmap removes someone who had only a mapped role. That is never an owner's, so there is one to inherit.
+// Nobody is there to ask about their CI tokens, and revoking one would stop builds, so the event names them.
 func (s *Service) unmap(tx *models.Tx, access models.Access, member Member, reason string) error {
 	heir, err := otherOwner(tx, access, member.ID)
 	if err != nil {
 		return err
+	}
+	tokens, err := tokensBy(tx.DB, access.Project.ID, member.ID)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, token := range tokens {
+		names = append(names, "“"+token.Name+"”")
+	}
+	if len(names) > 0 {
+		reason += " The CI tokens that they made still work: " + strings.Join(names, ", ") + "."
 	}
 	return s.part(tx, models.Removal{Access: access, UserID: member.ID, HeirID: heir.ID},
 		models.Event{Action: "member.removed", Summary: fmt.Sprintf("Removed %s (%s)", member.Name, member.Email), Reason: reason})

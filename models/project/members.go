@@ -51,12 +51,12 @@ func (s *Service) ChangeRole(ctx context.Context, access models.Access, userID i
 		if member, err = manageable(tx, access, userID); err != nil {
 			return err
 		}
+		if stronger(role, member.MappedRole) != role {
+			return apperr.Conflict("Single sign-on gives %s the %s role. To lower it, change their groups at the provider, or the mapping.", member.Name, member.MappedRole)
+		}
 		// People cannot make their own mapped role last, which would keep it from ever being taken away.
 		if role == member.ManualRole || (role == member.Role && userID == access.User.ID) {
 			return nil
-		}
-		if stronger(role, member.MappedRole) != role {
-			return apperr.Conflict("Single sign-on gives %s the %s role. To lower it, change their groups at the provider, or the mapping.", member.Name, member.MappedRole)
 		}
 		if _, err := otherOwner(tx, access, userID); err != nil {
 			return err

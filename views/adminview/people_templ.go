@@ -240,7 +240,7 @@ func personRow(person account.Person, ways account.Ways, self bool) templ.Compon
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if person.SignedInAt != nil && !self {
+				if ways.Issuer != "" && !self {
 					templ_7745c5c3_Err = ui.MenuItem(ui.Action{Label: "Disconnect", Icon: ui.IconSignOut, Style: ui.Destructive, Dialog: paths.DisconnectPerson(person.ID)}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -270,7 +270,7 @@ func waysOf(person account.Person, ways account.Ways) string {
 	case password:
 		return "Password"
 	case ways.Issuer != "":
-		return "Not connected yet"
+		return "Not connected"
 	}
 	return "Needs a reset link"
 }
@@ -340,7 +340,7 @@ func ChangeAdministrator(person account.Person) templ.Component {
 	})
 }
 
-// Disconnect asks before an account is parted from its identity.
+// Disconnect asks before every way into an account is ended.
 func Disconnect(person account.Person) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -370,14 +370,24 @@ func Disconnect(person account.Person) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p>Their sessions, personal tokens and mapped roles end at once. Roles that were given by hand stay, and so does any password.</p><p>The next person whom the provider signs in with this address gets the account.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p>Their sessions, password, personal tokens and mapped roles end at once. ")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if person.Admin {
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "They stop being an administrator.")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "</p><p>If they have left, disable them at the provider too. Whoever next signs in there with this address gets the account, with any project roles that were given by hand.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			return nil
 		})
 		templ_7745c5c3_Err = ui.Dialog(ui.FormDialog{
-			Title: "Disconnect from single sign-on", Subtitle: person.Name + " (" + person.Email + ")", Action: paths.DisconnectPerson(person.ID),
+			Title: "Disconnect account", Subtitle: person.Name + " (" + person.Email + ")", Action: paths.DisconnectPerson(person.ID),
 			Submit: "Disconnect", Back: paths.AdminPeople, Danger: true,
 		}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var14), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

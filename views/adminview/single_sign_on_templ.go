@@ -615,7 +615,7 @@ func DeleteMapping(mapping project.ListedMapping) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, " now.</p><p>They lose that role at once. Those with no other are removed from the project: their quarantines go to an owner, and their assignments and watches end.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 25, " now.</p><p>They lose that role at once. Those whom no other mapping fits, and who have no role by hand, are removed from the project: their quarantines go to an owner, and their assignments and watches end.</p><p>To replace this mapping, add the new one first.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -45,11 +45,11 @@ func (s claimSet) text(name string) string {
 }
 
 // verified reads email_verified, which some providers send as text. Entra never sends it, but can send xms_edov,
-// which says that the owner of the address's domain is verified.
+// which says that the owner of the address's domain is verified, and may come as "1".
 func (s claimSet) verified() *bool {
 	for _, name := range []string{"email_verified", "xms_edov"} {
 		if value := s[name]; value != nil {
-			return new(value == true || value == "true")
+			return new(value == true || value == "true" || value == "1")
 		}
 	}
 	return nil

@@ -58,6 +58,8 @@ func TestAnAddressAndItsVerificationComeFromOneSource(t *testing.T) {
 		"a bare flag":         {claims{"email": "a@x.test"}, claims{"email_verified": true}, "a@x.test", nil},
 		"a flag in the token": {claims{"email_verified": true}, claims{"email": "a@x.test"}, "a@x.test", nil},
 		"Entra":               {claims{"email": "a@x.test"}, claims{"email": "a@x.test"}, "a@x.test", nil},
+		"xms_edov as a digit": {claims{"email": "a@x.test", "xms_edov": "1"}, nil, "a@x.test", new(true)},
+		"xms_edov as a zero":  {claims{"email": "a@x.test", "xms_edov": "0"}, nil, "a@x.test", new(false)},
 		"Entra with xms_edov": {claims{"email": "a@x.test", "xms_edov": true}, claims{"email": "a@x.test"}, "a@x.test", new(true)},
 	} {
 		c.token["sub"] = "1"
