@@ -104,6 +104,17 @@ var accessTable = map[string][]caller{
 	"POST /api/v1/admin/mail/test":         operator,
 	"POST /api/v1/admin/mail/:id/retry":    operator,
 
+	// People and single sign-on, for scripts
+	"GET /api/v1/admin/people":                 operator,
+	"PATCH /api/v1/admin/people/:id":           operator,
+	"POST /api/v1/admin/people/:id/disconnect": operator,
+	"GET /api/v1/admin/sso":                    operator,
+	"PATCH /api/v1/admin/sso":                  operator,
+	"GET /api/v1/admin/sso/mappings":           operator,
+	"POST /api/v1/admin/sso/mappings":          operator,
+	"DELETE /api/v1/admin/sso/mappings/:id":    operator,
+	"GET /api/v1/projects/:slug/mappings":      people,
+
 	// Downloads
 	"GET /p/:slug/tests.csv":                     people,
 	"GET /p/:slug/candidates.csv":                people,

@@ -46,6 +46,8 @@ func (a *App) addPages(pages *web.Routes) {
 func (a *App) addAPI(routes *api.API) {
 	api.RegisterJobs(routes, a.Scheduler)
 	api.RegisterMail(routes, a.Outbox)
+	api.RegisterPeople(routes, a.SingleSignOn)
+	api.RegisterSingleSignOn(routes)
 	api.RegisterInbox(routes, a.Outbox)
 	api.RegisterWatches(routes, a.Watches)
 	api.RegisterProjects(routes, a.Quarantines)
