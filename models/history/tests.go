@@ -81,9 +81,15 @@ func MomentsOf(db *gorm.DB, testID int64) (moments Moments, err error) {
 }
 
 // HasRun reports whether a test has run after a time, in a run that counts and meets a condition like [Selection.Where].
-func HasRun(db *gorm.DB, testID int64, after time.Time, where clause.Expression) (found bool, err error) {
-	results := db.Table(historyOf("?"), testID).Select("1").Where(where).Where("counts AND outcome IN "+ran+" AND finished_at > ? AND "+takenIn, after)
-	err = db.Raw("SELECT EXISTS (?)", results).Scan(&found).Error
+func HasRun(db *gorm.DB, testID int64, after time.Time, where clause.Expression) (bool, error) {
+	found, err := RanAmong(db, []int64{testID}, after, where)
+	return len(found) > 0, err
+}
+
+// RanAmong returns those of the tests for which [HasRun] holds.
+func RanAmong(db *gorm.DB, testIDs []int64, after time.Time, where clause.Expression) (found []int64, err error) {
+	results := db.Table(historyOf("wanted.id")).Select("1").Where(where).Where("counts AND outcome IN "+ran+" AND finished_at > ? AND "+takenIn, after)
+	err = db.Raw("SELECT wanted.id FROM unnest(?::integer[]) AS wanted (id), LATERAL (? LIMIT 1) h", models.Array(testIDs), results).Scan(&found).Error
 	return found, err
 }
 

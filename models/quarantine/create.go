@@ -104,10 +104,12 @@ func (s *Service) insert(tx *models.Tx, access models.Access, quarantines []mode
 	if len(quarantines) == 0 {
 		return nil, nil
 	}
+	measured := make([]*models.Quarantine, len(quarantines))
 	for i := range quarantines {
-		if err := MeasureProgress(tx.DB, access.Project, &quarantines[i]); err != nil {
-			return nil, err
-		}
+		measured[i] = &quarantines[i]
+	}
+	if err := MeasureProgress(tx.DB, access.Project, measured...); err != nil {
+		return nil, err
 	}
 	if err := tx.Omit("Test").CreateInBatches(quarantines, 500).Error; err != nil {
 		return nil, err

@@ -18,18 +18,70 @@ import (
 // earlierResults is how many results from before a quarantine are weighed.
 const earlierResults = 1000
 
-// MeasureProgress works out a quarantine's progress from its test's whole history, without saving it. Test must be loaded.
-func MeasureProgress(db *gorm.DB, project *models.Project, q *models.Quarantine) error {
-	observations, err := evidence(db, project, q)
-	if err != nil {
-		return fmt.Errorf("read the history of quarantine %d: %w", q.ID, err)
+// historiesAtOnce bounds the memory that measuring takes.
+const historiesAtOnce = 100
+
+// MeasureProgress works out quarantines' progress from their tests' whole history, without saving it. Test must be loaded.
+func MeasureProgress(db *gorm.DB, project *models.Project, quarantines ...*models.Quarantine) error {
+	// Those that began together in one scope, as from an import or a bulk action, share their queries.
+	type alike struct {
+		branch, pipeline, job string
+		createdAt             int64
 	}
-	var past flakiness.Past
-	if len(observations) > 0 {
-		past.Until = slices.MinFunc(observations, flakiness.Compare).At
+	groups := map[alike][]*models.Quarantine{}
+	for _, q := range quarantines {
+		key := alike{q.Branch, q.Pipeline, q.Job, q.CreatedAt.UnixNano()}
+		groups[key] = append(groups[key], q)
 	}
-	goOn(project, q, past, observations)
+	for _, group := range groups {
+		for batch := range slices.Chunk(group, historiesAtOnce) {
+			if err := measureFromStart(db, project, batch); err != nil {
+				return fmt.Errorf("read quarantined tests' history: %w", err)
+			}
+		}
+	}
 	return nil
+}
+
+// measureFromStart measures quarantines of one scope and one beginning.
+func measureFromStart(db *gorm.DB, project *models.Project, group []*models.Quarantine) error {
+	s := scopeOf(project, group[0])
+	atHome, err := history.RanAmong(db, testsOf(group), homeSince(group[0]), s.homeRuns())
+	if err != nil {
+		return err
+	}
+	byHome := map[bool][]*models.Quarantine{}
+	for _, q := range group {
+		q.RunsAtHome = slices.Contains(atHome, q.TestID)
+		byHome[q.RunsAtHome] = append(byHome[q.RunsAtHome], q)
+	}
+	repeated, err := repetitions(db, s, time.Time{}, group...)
+	if err != nil {
+		return err
+	}
+	for runsAtHome, quarantines := range byHome {
+		results, err := evidence(db, testsOf(quarantines), s.runs(runsAtHome), group[0].CreatedAt)
+		if err != nil {
+			return err
+		}
+		for _, q := range quarantines {
+			observations, past := slices.Concat(results[q.TestID], repeated[q.ID]), flakiness.Past{}
+			if len(observations) > 0 {
+				past.Until = slices.MinFunc(observations, flakiness.Compare).At
+			}
+			goOn(project, q, past, observations)
+		}
+	}
+	return nil
+}
+
+func testsOf(quarantines []*models.Quarantine) []int64 {
+	ids := make([]int64, len(quarantines))
+	for i, q := range quarantines {
+		ids[i] = q.TestID
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // measureOn is [MeasureProgress] for quarantines that may have a past, and then reads only what came after it.
@@ -58,10 +110,7 @@ func measureOn(tx *models.Tx, project *models.Project, quarantines []*models.Qua
 }
 
 func measureAlike(db *gorm.DB, project *models.Project, group []*models.Quarantine) error {
-	s, tests := scopeOf(project, group[0]), make([]int64, len(group))
-	for i, q := range group {
-		tests[i] = q.TestID
-	}
+	s, tests := scopeOf(project, group[0]), testsOf(group)
 	from := slices.MinFunc(group, func(a, b *models.Quarantine) int { return a.Past.Until.Compare(b.Past.Until) }).Past.Until
 	results, err := history.Observations(db, history.Selection{
 		TestIDs: tests, Where: clause.And(s.runs(group[0].RunsAtHome), clause.Gte{Column: "finished_at", Value: from}),
@@ -102,28 +151,21 @@ func passesNeeded(project *models.Project, s models.Progress) int {
 	return project.ReleaseAfterPasses
 }
 
-// evidence returns all that counts since the quarantine began, and the latest of what came before.
-func evidence(db *gorm.DB, project *models.Project, q *models.Quarantine) ([]flakiness.Observation, error) {
-	s := scopeOf(project, q)
-	var err error
-	if q.RunsAtHome, err = history.HasRun(db, q.TestID, homeSince(q), s.homeRuns()); err != nil {
-		return nil, err
-	}
-	runs, tests := s.runs(q.RunsAtHome), []int64{q.TestID}
-	before, err := history.Observations(db, history.Selection{
-		TestIDs: tests, Where: clause.And(runs, clause.Lt{Column: "finished_at", Value: q.CreatedAt}), Newest: earlierResults,
+// evidence returns, by test, all results that count since a quarantine began, and the latest of those before.
+func evidence(db *gorm.DB, tests []int64, runs clause.Expression, began time.Time) (map[int64][]flakiness.Observation, error) {
+	results, err := history.Observations(db, history.Selection{
+		TestIDs: tests, Where: clause.And(runs, clause.Lt{Column: "finished_at", Value: began}), Newest: earlierResults,
 	})
 	if err != nil {
 		return nil, err
 	}
 	since, err := history.Observations(db, history.Selection{
-		TestIDs: tests, Where: clause.And(runs, clause.Gte{Column: "finished_at", Value: q.CreatedAt}),
+		TestIDs: tests, Where: clause.And(runs, clause.Gte{Column: "finished_at", Value: began}),
 	})
-	if err != nil {
-		return nil, err
+	for test, later := range since {
+		results[test] = append(results[test], later...)
 	}
-	repeated, err := repetitions(db, s, time.Time{}, q)
-	return slices.Concat(before[q.TestID], since[q.TestID], repeated[q.ID]), err
+	return results, err
 }
 
 // homeSince is the time after which one run at home shows that the test runs there.

@@ -104,10 +104,8 @@ func measureWhole(tx *models.Tx, project *models.Project, query *gorm.DB) error 
 	if err != nil {
 		return err
 	}
-	for _, q := range quarantines {
-		if err := MeasureProgress(tx.DB, project, q); err != nil {
-			return err
-		}
+	if err := MeasureProgress(tx.DB, project, quarantines...); err != nil {
+		return err
 	}
 	return saveProgress(tx, quarantines...)
 }
