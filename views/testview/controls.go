@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"flakeward/internal/core/flakiness"
 	"flakeward/models"
 	"flakeward/models/tests"
 	"flakeward/models/watch"
@@ -102,6 +103,11 @@ func watchActions(access models.Access, test tests.Controls) []ui.Action {
 		return []ui.Action{action("Watch only the default branch", true, watch.DefaultBranch), action("Stop watching", false, "")}
 	}
 	return []ui.Action{action("Watch all branches", true, watch.AllBranches), action("Stop watching", false, "")}
+}
+
+// hasHealth is false for a test that is healthy only because it has never run.
+func hasHealth(test tests.Entry) bool {
+	return test.Health != flakiness.Healthy || !test.Activity.LastRanAt.IsZero()
 }
 
 // inactivity says why a test is not active, or "" if it is.

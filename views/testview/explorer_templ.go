@@ -366,7 +366,7 @@ func explorerTable(access models.Access, listing tests.Listing) templ.Component 
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Status(string(test.Health)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = healthStatus(test).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
