@@ -99,19 +99,22 @@ func testsByExactName(db *gorm.DB, projectID int64, names []string) (map[string]
 	return byName, err
 }
 
-// addUnseenTests gives each draft a test. Its row is a bare name, which is not listed until a run that counts reports it.
+// addUnseenTests gives each draft a test. Its row is not listed until a run that counts reports it.
+// With a path, its quarantine cannot go to a namesake that arrives first.
 func addUnseenTests(tx *models.Tx, projectID int64, drafts []models.Quarantine) error {
-	var names, hashes []string
+	var names, hashes, paths []string
 	for _, q := range drafts {
-		if q.TestID == 0 {
-			names, hashes = append(names, q.Test.Name), append(hashes, models.Hash(q.Test.Name).String())
+		if !q.Test.Listed {
+			names, hashes, paths = append(names, q.Test.Name), append(hashes, models.Hash(q.Test.Name).String()), append(paths, q.Test.Path)
 		}
 	}
 	if len(names) == 0 {
 		return nil
 	}
-	err := tx.Exec(`INSERT INTO tests (project_id, name, name_hash, created_at) SELECT ?, name, hash::uuid, ?
-		FROM unnest(?::text[], ?::text[]) AS unseen (name, hash) ON CONFLICT DO NOTHING`, projectID, tx.Now, models.Array(names), models.Array(hashes)).Error
+	err := tx.Exec(`INSERT INTO tests (project_id, name, name_hash, path, created_at) SELECT ?::bigint, name, hash::uuid, max(path), ?::timestamptz
+		FROM unnest(?::text[], ?::text[], ?::text[]) AS unseen (name, hash, path) GROUP BY name, hash
+		ON CONFLICT (project_id, name_hash) DO UPDATE SET path = excluded.path WHERE tests.path = ''`,
+		projectID, tx.Now, models.Array(names), models.Array(hashes), models.Array(paths)).Error
 	if err != nil {
 		return err
 	}

@@ -68,6 +68,7 @@ func (p *importPlan) row(line *importLine) wire.ImportRow {
 	}
 	row.Near = line.match.Near
 	note(line.test.Listed && !p.eligibility.activities[q.TestID].Active(p.tx.Now), "It is skipped, or has not run lately.")
+	note(!line.test.Listed && line.test.Path != "", "Only in "+line.test.Path+".")
 	note(line.match.Variant != "", "Covers every variant, not only "+line.match.Variant+".")
 	note(q.Scoped(), "Only for "+q.Scope()+".")
 	note(len(q.KnownErrors) > 0, "Only for "+english.Plural(len(q.KnownErrors), "known error", "")+", by first line: a list holds no patterns or details.")
@@ -79,8 +80,8 @@ func (p *importPlan) digest() string {
 	parts := []string{fmt.Sprint(p.access.Project.QuarantineDays())}
 	for _, line := range p.lines {
 		if q := line.draft; line.left == "" {
-			parts = append(parts, fmt.Sprintf("%q %q %d %d %q %q %t",
-				q.Test.Name, q.Reason, *q.AssigneeID, line.End.Unix(), q.Scope(), q.KnownErrors, q.ConfirmFailures))
+			parts = append(parts, fmt.Sprintf("%q %q %q %d %d %q %q %t",
+				q.Test.Name, q.Test.Path, q.Reason, *q.AssigneeID, line.End.Unix(), q.Scope(), q.KnownErrors, q.ConfirmFailures))
 		}
 	}
 	return models.Hash(parts...).String()

@@ -75,15 +75,31 @@ func (p *importPlan) load(entries []skiplist.Entry, matches []skiplist.Match) (l
 			names[i] = match.Tests[0].Name
 		}
 	}
-	tests, err := testsByExactName(db, projectID, names)
+	longName := func(i int) string { return verdict.LongName(verdict.Result{Test: names[i], Path: matches[i].Path}) }
+	wanted := slices.Clone(names)
+	for i, match := range matches {
+		if match.Path != "" {
+			wanted = append(wanted, longName(i))
+		}
+	}
+	tests, err := testsByExactName(db, projectID, wanted)
 	if err != nil {
 		return nil, err
 	}
 	var ids []int64
 	for i, name := range names {
-		test, found := tests[name]
-		if test.Name = cmp.Or(test.Name, name); found {
+		// As in an upload, a name that a test of another file has gets the path in front.
+		path := matches[i].Path
+		if owner := tests[name].Path; path != "" && owner != "" && owner != path {
+			name = longName(i)
+		}
+		test := tests[name]
+		if test.Name = cmp.Or(test.Name, name); test.ID != 0 {
 			ids = append(ids, test.ID)
+		}
+		if !test.Listed {
+			test.Path = cmp.Or(test.Path, path)
+			tests[name] = test
 		}
 		lines = append(lines, &importLine{Entry: entries[i], match: matches[i], test: test})
 	}
@@ -116,12 +132,11 @@ func (p *importPlan) identify(line *importLine) bool {
 			tests[i].Name = line.match.Tests[i].Name
 		}
 		p.refuse(line, "“%s” is ambiguous: it matches %d tests, such as %s. Give the full name.", line.Name, len(line.match.Tests), listNames(tests))
-	case line.match.FirstCell != "":
-		p.refuse(line, "This line has more cells after “%s”, but the list has no header row. Put one first, such as Test,Reason. If the line is one name, put it in quotes.",
-			line.match.FirstCell)
-	case unseen && strings.ContainsAny(line.Name, "\n\t"):
-		p.refuse(line, "No test has this name, which holds a line break or a tab. Give each test a row of its own.")
-	case unseen && line.test.Listed && line.Place != "":
+	case line.match.Problem != "" && line.match.Near != "":
+		p.refuse(line, "%s Did you mean “%s”?", line.match.Problem, line.match.Near)
+	case line.match.Problem != "":
+		p.refuse(line, "%s", line.match.Problem)
+	case unseen && line.test.Listed && line.Place != "" && line.match.Path == "":
 		p.refuse(line, "“%s” is the name of a test that is not in %s. Correct the file, or leave it out.", line.test.Name, line.Place)
 	case slices.Contains(p.eligibility.critical, line.test.ID), !line.test.Listed && slices.ContainsFunc(p.criticalInGo, isSubtestOf):
 		p.refuse(line, "%s", IsCritical.Explain(line.test))

@@ -14,6 +14,7 @@ import (
 	"flakeward/internal/core/wire"
 	"flakeward/internal/test/kit"
 	"flakeward/models"
+	"flakeward/models/quarantine"
 )
 
 func preview(p *kit.Project, list string) wire.ImportPlan {
@@ -108,6 +109,9 @@ func TestAnUnseenTestIsCoveredFromItsFirstRunAndAlone(t *testing.T) {
 	for _, page := range []string{"", fmt.Sprint("/tests/", q.TestID), fmt.Sprint("/quarantines/", q.ID), fmt.Sprint("/quarantines/", q.ID, "/edit"), "/teams"} {
 		browser.Get(p.Page + page).Want(200)
 	}
+	testPage := browser.Get(fmt.Sprint(p.Page, "/tests/", q.TestID)).Body
+	assert.Contains(t, testPage, "Never ran")
+	assert.NotContains(t, testPage, "Healthy")
 	p.Owner.Must(http.MethodGet, p.QuarantineAPI(q)+"/fix-instructions", nil)
 	assert.Equal(t, 8, slots(t, s, p).ActiveTests)
 
@@ -121,6 +125,56 @@ func TestAnUnseenTestIsCoveredFromItsFirstRunAndAlone(t *testing.T) {
 	s.Clock.Advance(15 * kit.Day)
 	s.RunJobs()
 	assert.Equal(t, "expired", *p.Reread(never).ReleaseReason)
+}
+
+func TestAnUnseenTestOfAKnownFileIsCoveredOnlyThere(t *testing.T) {
+	_, p := start(t, 20)
+	in := func(folder string) func(*wire.Run) {
+		return func(r *wire.Run) {
+			for i := range r.Results {
+				r.Results[i].Path, r.Results[i].Framework = folder+"/test_cart.py", "pytest"
+			}
+		}
+	}
+	p.Upload(kit.Outcomes{"test_cart › test_a": "P", "test_cart › test_taken": "P"}, in("api"))
+	p.Upload(kit.Outcomes{"test_cart › test_b": "P"}, in("svc"))
+	tryImport(p, "svc/test_cart.py::test_new\nsvc/test_cart.py::test_taken\napi/test_cart.py::test_both\nsvc/test_cart.py::test_both", "").Want(200)
+	require.Len(t, inForceByName(p), 4)
+
+	build := func(title, folder string) verdict.Build {
+		return p.Upload(kit.Outcomes{"test_cart › " + title: "F"}, in(folder)).Verdict.Build
+	}
+	for _, title := range []string{"test_new", "test_taken"} {
+		assert.Equal(t, verdict.BuildFailed, build(title, "api"), "the namesake of %s came first", title)
+		assert.Equal(t, verdict.BuildPassed, build(title, "svc"), title)
+	}
+	assert.Equal(t, verdict.BuildPassed, build("test_both", "svc"))
+	assert.Equal(t, verdict.BuildPassed, build("test_both", "api"))
+}
+
+func TestAnImportMeasuresEachTestAsAQuarantineOfItsOwnWould(t *testing.T) {
+	s, p := start(t, 20)
+	for _, letter := range strings.Split("PFPPPFPP", "") {
+		p.Upload(kit.Outcomes{"t0": letter, "t1": "P", "t2": "S"})
+		p.Upload(kit.Outcomes{"t2": letter}, kit.OnBranch("other"))
+	}
+	p.Upload(kit.Outcomes{"elsewhere": "F"}, kit.OnBranch("other"))
+	tryImport(p, "t0\nt1\nt2\nelsewhere\nshop › unseen", "").Want(200)
+
+	var (
+		all     []models.Quarantine
+		project models.Project
+	)
+	require.NoError(t, s.DB().Preload("Test").Find(&all).Error)
+	require.Len(t, all, 5)
+	require.NoError(t, s.DB().Take(&project, all[0].ProjectID).Error)
+	for _, q := range all {
+		alone := q
+		require.NoError(t, quarantine.MeasureProgress(s.DB(), &project, &alone))
+		assert.Equal(t, q.Test.Name[0] == 't', q.RunsAtHome, q.Test.Name)
+		assert.Equal(t, alone.Odds, q.Odds, q.Test.Name)
+		assert.Equal(t, alone.PassesNeeded, q.PassesNeeded, q.Test.Name)
+	}
 }
 
 func TestAnImportedQuarantineWaitsForItsSkipToBeRemoved(t *testing.T) {

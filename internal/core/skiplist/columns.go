@@ -55,6 +55,9 @@ var exported = []string{
 	"flakyrate", "flakyruns", "runs", "costbuilds", "costpullrequests", "costseconds",
 }
 
+// blanks are what people put in a cell that they have no value for.
+var blanks = []string{"-", "–", "—", "n/a", "none", "tbd"}
+
 // remark is what follows a heading in “End date (optional)”.
 var remark = regexp.MustCompile(`\(.*\)\s*$`)
 
@@ -104,7 +107,7 @@ func (e *Entry) set(meaning column, value string) {
 		branchColumn: &e.Branch, pipelineColumn: &e.Pipeline, jobColumn: &e.Job,
 	}
 	switch text, isText := texts[meaning]; {
-	case value == "":
+	case value == "", (meaning == assigneeColumn || meaning == endColumn) && slices.Contains(blanks, strings.ToLower(value)):
 	case isText:
 		*text = value
 	case meaning == errorsColumn:

@@ -14,7 +14,7 @@ var (
 	timeOfDay = regexp.MustCompile(`(?i)(?:T|,? +(?:at +)?)(\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?) *([ap]m)? *(?:(Z|UTC|GMT)? *([+-]\d\d)?:?(\d\d)?)$`)
 	weekday   = regexp.MustCompile(`(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +`)
 	ordinal   = regexp.MustCompile(`(?i)(\d)(?:st|nd|rd|th)\b(?: of\b)?`)
-	datePause = regexp.MustCompile(`[-/., ]+`)
+	datePause = regexp.MustCompile(`[-/., 年月日년월일]+`)
 	september = regexp.MustCompile(`(?i)\bsept\b`)
 
 	// The layouts are for a date whose parts are one space apart.

@@ -61,7 +61,7 @@ func Read(content []byte) List {
 	if !list.decode(content) {
 		return list
 	}
-	lines := strings.Split(fence.ReplaceAllString(plainSpaces.Replace(verdict.StripColours(list.Text)), ""), "\n")
+	lines := strings.Split(withoutAsides(plainSpaces.Replace(verdict.StripColours(list.Text))), "\n")
 	if isCaptains(lines) {
 		list.readCaptains(strings.Join(lines, "\n"))
 	} else if header, found := findHeader(lines); found {

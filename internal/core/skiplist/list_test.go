@@ -76,8 +76,23 @@ func TestAPlainListIsNeitherATableNorYAML(t *testing.T) {
 	for _, text := range []string{
 		"# Skipped\n\n  shop › a, b \r\n\r\nshop › c", "Test\nshop › a, b\nshop › c\n", "Flaky\n\nName\n\"shop › a, b\"\nshop › c\n",
 		"- `shop › a, b`\n- **shop › c**\n", "shop › a, b;;\n;;\nshop › c;;\n",
+		"1. shop › a, b\n2) [shop › c](https://example.com/c)", "- [ ] shop › a, b\n<!--\n- shop › d\n-->\n+ shop › c\n// shop › e\n#a.py::f",
 	} {
 		assert.Equal(t, []string{"shop › a, b", "shop › c"}, said(skiplist.Read([]byte(text))), text)
+	}
+}
+
+func TestWhatSurroundsANameIsLeftOut(t *testing.T) {
+	const warnings = "=== warnings summary ===\na.py::test_c\n  a.py:3: Warning\n\n-- Docs: https://docs.pytest.org/\n"
+	for text, want := range map[string][]string{
+		"a.py::test_a\n\n" + warnings + "1/3 tests collected (2 deselected) in 0.01s\n":          {"a.py::test_a"},
+		"FAILED a.py::test_a[x - y] - assert [1]\n--deselect=a.py::test_b\na.py::test_c  # Slow": {"a.py::test_a[x - y]", "a.py::test_b", "a.py::test_c|Slow"},
+		"- `shop › a` – Slow": {"shop › a|Slow"},
+		"| Test | Reason | Owner | Until |\n|-|-|-|-|\n| a.py::test\\_a | x \\| y | - | n/a |": {"a.py::test_a|x | y"},
+	} {
+		list := skiplist.Read([]byte(text))
+		assert.Empty(t, problems(list), text)
+		assert.Equal(t, want, said(list), text)
 	}
 }
 
@@ -86,7 +101,7 @@ func TestEndDates(t *testing.T) {
 	for written, want := range map[string]string{
 		"2027-01-31": endOfDay, "2027/1/31": endOfDay, "20270131": endOfDay, "31/01/2027": endOfDay, "1/31/27": endOfDay, "31.1.2027": endOfDay,
 		"31. 01. 27": endOfDay, "Jan 31 2027": endOfDay, "JANUARY 31st, 2027": endOfDay, "31 January 2027": endOfDay, "31-Jan-27": endOfDay,
-		"Sun, 31 Jan 2027": endOfDay, "46418": endOfDay, "2027-01-31 00:00:00": endOfDay, "1/31/2027 12:00 AM": endOfDay,
+		"Sun, 31 Jan 2027": endOfDay, "46418": endOfDay, "2027年1月31日": endOfDay, "2027-01-31 00:00:00": endOfDay, "1/31/2027 12:00 AM": endOfDay,
 		"3.4.2027": "2027-04-03T23:59:59Z", "04/04/2027": "2027-04-04T23:59:59Z", "1 Sept 2027": "2027-09-01T23:59:59Z",
 		"2027-01-31T10:30:00Z": "2027-01-31T10:30:00Z", "2027-01-31T00:30:00.000+01:00": "2027-01-30T23:30:00Z", "1/31/2027 2:30 pm": "2027-01-31T14:30:00Z",
 	} {
@@ -102,9 +117,11 @@ func TestEndDates(t *testing.T) {
 func TestProblemsNameTheirLineAndCause(t *testing.T) {
 	for text, wants := range map[string][]string{
 		"Title\n\nTest,Colour,Until\na,red,soon\nb,,2027-02-30": {"Line 3: The column “Colour” is unknown", "Line 4: The end date “soon”", "Line 5: The end date"},
-		"Colour;Test\nred;a":      {"Line 1: The column “Colour”"},
-		"Tset,Reason\na,slow":     {"Line 1: The column “Tset”", "Line 1: No column holds"},
-		"Test,Note,Reason\na,b,c": {"Line 1: The columns “Note” and “Reason”"},
+		"<!--\n-->\n- [x] a\n- ~~b~~\n- c":                      {"Line 3: This test is ticked", "Line 4: This test is ticked"},
+		"Reason,Test\n# 12,a\n# A note,\nx,b":                   {"Line 2: This row begins like a comment"},
+		"Colour;Test\nred;a":                                    {"Line 1: The column “Colour”"},
+		"Tset,Reason\na,slow":                                   {"Line 1: The column “Tset”", "Line 1: No column holds"},
+		"Test,Note,Reason\na,b,c":                               {"Line 1: The columns “Note” and “Reason”"},
 		"Test,Reason,Until\na,\"two\nlines\",\n\nb,,03/04/2027": {"Line 5: The end date “03/04/2027” can be 3 April or March 4"},
 		"Test,Until\na,31/01/2027\nb,01/31/2027\nc,03/04/2027":  {"Line 4: The end date “03/04/2027” can be"},
 		"Test,Reason\na,slow, sometimes\n,why":                  {"Line 2: “sometimes” is in a column with no heading", "Line 3: This row names no test"},

@@ -1,7 +1,7 @@
 package skiplist
 
 import (
-	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,172 +11,146 @@ import (
 // Match is what an entry's name means.
 type Match struct {
 	// Tests has one test, or several if the name is ambiguous.
-	Tests []Test
-	// Unseen is, if there is none, the name under which a run would report the test.
-	Unseen string
+	Tests []*Test
+	// Unseen is, if there is none, the name under which a run would report the test. Path is its file, if runs have reported that.
+	Unseen, Path string
 	// Near is a known name that an unseen one may be a slip for.
 	Near string
-	// FirstCell is set if an unseen name is a known one with more cells after it.
-	FirstCell string
+	// Problem says why the entry cannot be a test that is yet to come.
+	Problem string
 	// Variant is the one browser or project that the entry was for.
 	Variant string
 }
 
-// Matcher finds the tests of a list's entries in one pass over a project's, and keeps only those that matter to it.
+// Matcher finds the tests of a list's entries in one pass over a project's. Of most it keeps only the name.
 type Matcher struct {
 	queries []query
 	// The maps have a key for each text that a query may ask for.
-	byName, byID, byEnd map[string][]Test
-	siblings            siblings
-	near                neighbours
-}
-
-// query is an entry's name, taken apart.
-type query struct {
-	Entry
-	// full is the name as Flakeward would have it, but for its separators.
-	full string
-	// place and title are the file, if the entry gives one, and the rest.
-	place, title string
-	firstCell    string
-}
-
-func queryOf(entry Entry) query {
-	q := query{Entry: entry, full: entry.Name, title: entry.Name, place: cleanPath(entry.Place)}
-	if project := playwrightProject.FindStringSubmatch(q.Name); project != nil {
-		if _, _, found := cutFile(q.Name[len(project[0]):]); found {
-			q.Variant, q.title = project[1], q.Name[len(project[0]):]
-		}
-	}
-	if file, rest, found := cutFile(q.title); found {
-		q.Whole = true
-		q.full, q.place, q.title = file+joint.FindString(q.title)+rest, cmp.Or(q.place, file), rest
-	} else if q.place != "" && !strings.HasPrefix(loose(q.title), loose(q.place)+verdict.Separator) {
-		q.full = q.place + verdict.Separator + q.title
-		if q.Whole && !strings.Contains(q.title, "›") { // Captain writes the parts of a description with “ > ”.
-			q.full = q.place + " > " + q.title
-		}
-	}
-	if strings.HasSuffix(q.place, ".py") && !strings.Contains(entry.Name, "›") {
-		q.full = pytestName(q.place, q.title)
-	}
-	if i := strings.IndexAny(q.Name, separators); q.Unparted && i > 0 && (q.Name[i] == '\t' || !strings.HasPrefix(q.Name[i+1:], " ")) {
-		q.firstCell = strings.Trim(q.Name[:i], `" `)
-	}
-	return q
+	byName, byUnprefixed, byID, byEnd, byHome map[string][]*known
+	siblings                                  siblings
+	names                                     []string
 }
 
 // NewMatcher prepares the search for the entries' tests.
 func NewMatcher(entries []Entry) *Matcher {
-	m := &Matcher{byName: map[string][]Test{}, byID: map[string][]Test{}, byEnd: map[string][]Test{}, siblings: newSiblings(), near: neighbours{}}
+	m := &Matcher{
+		byName: map[string][]*known{}, byUnprefixed: map[string][]*known{}, byID: map[string][]*known{}, byEnd: map[string][]*known{},
+		byHome: map[string][]*known{}, siblings: newSiblings(),
+	}
 	for _, entry := range entries {
 		q := queryOf(entry)
 		m.queries = append(m.queries, q)
-		for _, name := range []string{q.Literal, q.Name, q.full, q.firstCell} {
-			m.byName[loose(name)] = nil
+		m.want(q)
+		for _, beginning := range q.beginnings {
+			m.want(queryOf(Entry{Name: beginning}))
 		}
-		m.byID[flat(loose(q.full))], m.byID[flat(loose(q.title))], m.byEnd[flat(loose(q.title))] = nil, nil, nil
-		m.siblings.want(q.full)
-		m.near.want(q.full)
 	}
 	return m
 }
 
+func (m *Matcher) want(q query) {
+	for _, name := range []string{q.Literal, q.Name, q.prefix + q.full} {
+		m.byName[loose(name)] = nil
+	}
+	full, title := loose(q.full), flat(loose(q.title))
+	m.byUnprefixed[full], m.byID[flat(full)], m.byID[title], m.byEnd[title], m.byHome[path.Base(q.home())] = nil, nil, nil, nil, nil
+	m.siblings.want(q.prefix + q.full)
+}
+
 // Offer shows the matcher one of the project's tests.
 func (m *Matcher) Offer(test Test) {
-	keep := func(index map[string][]Test, keys ...string) {
+	k := knownOf(test)
+	keep := func(index map[string][]*known, keys ...string) {
 		for _, key := range keys {
-			if tests, wanted := index[key]; wanted && key != "" {
-				index[key] = append(tests, test)
+			if tests, wanted := index[key]; wanted && key != "" && key != "." {
+				index[key] = append(tests, k)
 			}
 		}
 	}
-	name := loose(test.Name)
-	whole, ends := test.ids(name)
-	keep(m.byName, name)
+	whole, ends := k.ids()
+	keep(m.byName, k.name)
+	keep(m.byUnprefixed, k.unprefixed())
 	keep(m.byID, whole...)
 	keep(m.byEnd, ends...)
-	m.siblings.offer(test)
-	m.near.offer(test.Name)
+	keep(m.byHome, k.home())
+	m.siblings.offer(k)
+	m.names = append(m.names, test.Name)
 }
 
 // Matches returns each entry's match, once every test has been offered.
 func (m *Matcher) Matches() []Match {
 	matches, listed := make([]Match, len(m.queries)), map[string]bool{}
+	var unseen []*Match
 	for i, q := range m.queries {
-		if matches[i] = (Match{Tests: m.find(q), Variant: q.Variant}); len(matches[i].Tests) == 1 {
-			listed[matches[i].Tests[0].Name] = true
+		match, found := &matches[i], m.find(q)
+		if len(found) == 0 {
+			*match, unseen = m.foresee(q), append(unseen, match)
+		}
+		for _, test := range found {
+			match.Tests = append(match.Tests, &test.Test)
+		}
+		if match.Variant = q.Variant; len(found) == 1 {
+			listed[found[0].Name] = true
 		}
 	}
-	for i, q := range m.queries {
-		if match := &matches[i]; len(match.Tests) == 0 {
-			match.Unseen = verdict.CleanName(m.siblings.spell(q.full))
-			match.Near = m.near.nearest(match.Unseen, listed)
-			if len(m.byName[loose(q.firstCell)]) > 0 || (q.firstCell != "" && strings.Contains(q.Name, "\t")) {
-				match.FirstCell = q.firstCell
-			}
-		}
-	}
+	suggest(unseen, slices.DeleteFunc(slices.Clone(m.names), func(name string) bool { return listed[name] }))
 	return matches
 }
 
 // find tries the surest readings first.
-func (m *Matcher) find(q query) []Test {
-	for _, name := range []string{q.Literal, q.Name, q.full} {
+func (m *Matcher) find(q query) []*known {
+	for _, name := range []string{q.Literal, q.Name} {
 		tests := m.byName[loose(name)]
-		if i := slices.IndexFunc(tests, func(t Test) bool { return t.Name == name }); i >= 0 && q.Place == "" {
+		if i := slices.IndexFunc(tests, func(t *known) bool { return t.Name == name }); i >= 0 && q.Place == "" {
 			return tests[i : i+1]
 		}
 	}
-	title := flat(loose(q.title))
-	named := slices.Concat(m.byName[loose(q.Name)], m.byName[loose(q.full)])
-	if q.Place != "" {
-		named = q.within(named)
-	}
-	if len(named) > 0 {
+	if named := m.named(q); len(named) > 0 {
 		return q.distinct(named)
 	}
-	found, rootIsKnown := slices.Concat(m.byID[title], m.byID[flat(loose(q.full))]), m.siblings.hasRoot(q.full)
-	if !q.Whole && (q.place != "" || !rootIsKnown) {
+	title := flat(loose(q.title))
+	found, rootIsKnown := slices.Concat(m.byID[title], m.byID[flat(loose(q.full))]), m.siblings.hasRoot(q.prefix+q.full)
+	if !q.Whole && (q.place.text != "" || !rootIsKnown) {
 		found = append(found, m.byEnd[title]...)
 	}
 	// If there is a suite or file cart, “cart › adds” is a new test of it, and not the end of “admin › cart › adds”.
-	elsewhere := func(t Test) bool {
-		root := rootOf(t.Name)
-		return rootIsKnown && root != rootOf(q.full) && (q.place == "" || (sourceFile.MatchString(root) && loose(t.Path) != loose(q.place)))
+	root := rootOf(q.prefix + q.full)
+	found = slices.DeleteFunc(q.within(found), func(t *known) bool {
+		// The ids of pytest hold the whole path from where it starts, so a shorter one is another file's.
+		if t.Framework == "pytest" && t.pathIsFile && q.place.isFile && strings.Contains(q.place.text, "/") && !endsWith(q.place.text, t.path) {
+			if _, fits := t.asSibling(q.place); !fits {
+				return true
+			}
+		}
+		return rootIsKnown && t.parts[0] != root && (q.place.text == "" || (t.file == 0 && t.path != q.place.text && !t.isRenamed()))
+	})
+	// Likewise, if there is a file of just that path, the line is not for one in another folder.
+	isThere := func(t *known) bool { return t.pathIsFile && t.path == q.place.text }
+	if !slices.ContainsFunc(found, isThere) && slices.ContainsFunc(m.byHome[path.Base(q.home())], isThere) {
+		found = slices.DeleteFunc(found, func(t *known) bool { return t.pathIsFile })
 	}
-	return q.distinct(q.within(slices.DeleteFunc(found, elsewhere)))
+	return q.distinct(found)
 }
 
-// within returns the tests that are in the query's place or, for a file that has none, those whose file is unknown.
-func (q query) within(tests []Test) (inside []Test) {
-	if q.place == "" {
-		return tests
+// named returns the tests that their runner reports under the query's name, which a prefix or a namesake hides.
+func (m *Matcher) named(q query) []*known {
+	tests := slices.Concat(m.byName[loose(q.Name)], m.byName[loose(q.prefix+q.full)])
+	if q.Place != "" {
+		tests = q.within(tests)
 	}
-	var anywhere []Test
-	for _, test := range tests {
-		if is, known := test.isIn(q.place); is {
-			inside = append(inside, test)
-		} else if !known && sourceFile.MatchString(q.place) && !strings.HasSuffix(q.place, ".py") {
-			anywhere = append(anywhere, test)
+	for _, test := range q.within(m.byUnprefixed[loose(q.full)]) {
+		if test.isRenamed() || (q.place.isFile && test.pathIsFile) {
+			tests = append(tests, test)
 		}
 	}
-	if len(inside) == 0 {
-		return anywhere
-	}
-	return inside
+	return tests
 }
 
-// distinct gives each test once. Of names that differ only in letter case, the one that ends as it was typed is meant.
-func (q query) distinct(tests []Test) []Test {
-	slices.SortStableFunc(tests, func(a, b Test) int { return cmp.Compare(a.ID, b.ID) })
-	tests = slices.CompactFunc(tests, func(a, b Test) bool { return a.ID == b.ID })
-	if slices.ContainsFunc(tests, func(t Test) bool { return !strings.EqualFold(t.Name, tests[0].Name) }) {
-		return tests
+// isRenamed reports whether the test has its path in front of the name that its runner gives it.
+func (k *known) isRenamed() bool {
+	if k.parts[0] != k.path || len(k.parts) < 3 {
+		return false
 	}
-	parts := joint.Split(q.title, -1)
-	if exact := slices.DeleteFunc(slices.Clone(tests), func(t Test) bool { return !strings.HasSuffix(t.Name, parts[len(parts)-1]) }); len(exact) == 1 {
-		return exact
-	}
-	return tests
+	return slices.ContainsFunc(k.parts[1:len(k.parts)-1], isSourceFile) || k.Framework == "pytest" ||
+		(slices.Contains(flatTitles, k.Framework) && strings.Count(k.Name, verdict.Separator) > 1)
 }

@@ -34,7 +34,9 @@ var project = []skiplist.Test{
 	{Name: "shop › opens"}, {Name: "shop › x > 1"}, {Name: "admin › shop › closes"}, {Name: "admin › opens"}, {Name: `"quoted"`},
 }
 
-func matchesOf(list skiplist.List) []skiplist.Match {
+func matchesOf(list skiplist.List) []skiplist.Match { return matchesIn(project, list) }
+
+func matchesIn(project []skiplist.Test, list skiplist.List) []skiplist.Match {
 	matcher := skiplist.NewMatcher(list.Entries)
 	for i, test := range project {
 		test.ID = int64(i + 1)
@@ -114,6 +116,93 @@ func TestASlipGetsASuggestion(t *testing.T) {
 	assert.Equal(t, playwright, match(t, "cart.spec.ts › Cart › ads an item").Near)
 	assert.Equal(t, playwright, match(t, "adds an itm").Near)
 	assert.Empty(t, match(t, "login.spec.ts › remembers").Near)
-	assert.Equal(t, "shop › opens", match(t, "shop › opens;Slow").FirstCell)
-	assert.Empty(t, match(t, "shop › opens, then closes").FirstCell)
+	assert.Empty(t, match(t, "example.com/shop.TestPay").Near, "a package in common is no likeness")
+}
+
+var monorepo = []skiplist.Test{
+	{Name: "tests.test_cart › test_total", Path: "api/tests/test_cart.py", RunnerID: "test_total", Framework: "pytest"},
+	{Name: "svc/tests/test_cart.py › tests.test_cart › test_total", Path: "svc/tests/test_cart.py", RunnerID: "test_total", Framework: "pytest"},
+	{Name: "tests.test_cart › test_tax[de]", Path: "api/tests/test_cart.py", RunnerID: "test_tax[de]", Framework: "pytest"},
+	{Name: "tests.test_user.TestName › test_joins", Path: "tests/test_user.py", Framework: "pytest"},
+	{Name: "admin.tests.test_user › test_login", Path: "admin/tests/test_user.py", RunnerID: "test_login", Framework: "pytest"},
+	{Name: "pay › tests.test_card › test_refund", Path: "pay/tests/test_card.py", RunnerID: "test_refund", Framework: "pytest"},
+	{Name: "web › cart.spec.ts › Cart › adds", Path: "web/e2e/cart.spec.ts", Framework: "playwright"},
+	{Name: "price.test.js › Price rounds up", Path: "web/price.test.js", Framework: "jest"},
+	{Name: "Menu › Menu opens", Path: "menu.test.js", Framework: "jest"},
+	{Name: "src/sum.test.ts › sum > of none", Path: "lib/src/sum.test.ts", Framework: "vitest"},
+	{Name: "example.com/shop › TestCart", Path: "shop/cart_test.go", Framework: "go"},
+	{Name: "admin.tests.test_role › test_grants", Path: "admin/tests/test_role.py", RunnerID: "test_grants", Framework: "pytest"},
+}
+
+func matchInMonorepo(text string) skiplist.Match {
+	return matchesIn(monorepo, skiplist.Read([]byte(text)))[0]
+}
+
+func TestARunnersIDMeansNoNamesakeOfAnotherFolder(t *testing.T) {
+	for text, want := range map[string][]string{
+		"tests/test_cart.py::test_total":           {monorepo[0].Name, monorepo[1].Name},
+		"api/tests/test_cart.py::test_total":       {monorepo[0].Name},
+		"svc/tests/test_cart.py::test_total":       {monorepo[1].Name},
+		monorepo[0].Name:                           {monorepo[0].Name},
+		monorepo[1].Name:                           {monorepo[1].Name},
+		"tests/test_card.py::test_refund":          {monorepo[5].Name},
+		"pay › tests/test_card.py::test_refund":    {monorepo[5].Name},
+		"Test,File\nMenu opens,/ci/menu.test.js":   {monorepo[8].Name},
+		"Test,File\ntest_grants,test_role.py":      {monorepo[11].Name},
+		"tests/test_role.py::test_grants":          nil,
+		"bank › tests/test_card.py::test_refund":   nil,
+		"Test,File\ntest_login,tests/test_user.py": nil,
+		"Test,File\nMenu opens,admin/menu.test.js": nil,
+	} {
+		var names []string
+		for _, test := range matchInMonorepo(text).Tests {
+			names = append(names, test.Name)
+		}
+		assert.Equal(t, want, names, text)
+	}
+}
+
+func TestAnUnseenTestIsNamedAsTheOthersOfItsFile(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"api/tests/test_cart.py::test_new":                    {"tests.test_cart › test_new", "api/tests/test_cart.py"},
+		"tests/test_user.py::test_login":                      {"tests.test_user › test_login", "tests/test_user.py"},
+		"tests/test_card.py::TestA::test_new[a, b]":           {"pay › tests.test_card.TestA › test_new[a, b]", "pay/tests/test_card.py"},
+		"Test,File\ntests.test_user.A › b,tests/test_user.py": {"tests.test_user.A › b", "tests/test_user.py"},
+		"pay › tests/test_new.py::test_new":                   {"pay › tests.test_new › test_new", ""},
+		"[firefox] › cart.spec.ts:3:1 › Cart › x > 1":         {"web › cart.spec.ts › Cart › x > 1", "web/e2e/cart.spec.ts"},
+		"web › cart.spec.ts > Cart > empties":                 {"web › cart.spec.ts › Cart › empties", "web/e2e/cart.spec.ts"},
+		"web/price.test.js > Price > rounds down":             {"price.test.js › Price rounds down", "web/price.test.js"},
+		"- file: menu.test.js\n  description: Menu > closes":  {"Menu › Menu closes", "menu.test.js"},
+		"Test,File\nMenu › Menu closes,menu.test.js":          {"Menu › Menu closes", "menu.test.js"},
+		"lib/src/sum.test.ts > sum > of two":                  {"src/sum.test.ts › sum > of two", "lib/src/sum.test.ts"},
+		"shop.TestGone":                                       {"example.com/shop › TestGone", ""},
+		"- package: shop\n  description: TestCart/is empty":   {"example.com/shop › TestCart/is_empty", ""},
+		"price.test.js › Price rounds up, then down":          {"price.test.js › Price rounds up, then down", "web/price.test.js"},
+		`"price.test.js › Price rounds up (in Swiss francs)"`: {"price.test.js › Price rounds up (in Swiss francs)", "web/price.test.js"},
+	} {
+		found := matchInMonorepo(text)
+		assert.Empty(t, found.Problem, text)
+		assert.Equal(t, want, [2]string{found.Unseen, found.Path}, text)
+	}
+}
+
+func TestALineThatNoRunWillReportIsAProblem(t *testing.T) {
+	for text, want := range map[string]string{
+		"Menu › Menu opens;Slow":             "more cells after “Menu › Menu opens”",
+		"Menu opens - slow on CI":            "more cells after “Menu opens”",
+		"Menu › Menu opens: flaky (Ann)":     "more cells after “Menu › Menu opens”",
+		"shop › new, slow, ann@example.com":  "more cells after “shop › new”",
+		"shop › new,slow,2027-01-31":         "more cells after “shop › new”",
+		`"Menu › Menu opens",` + "\nb › c":   "more cells after “Menu › Menu opens”",
+		"Fixed since May":                    "No test has the title",
+		"Menu ? Menu opens":                  "No test has the title",
+		"tests/test_user.py":                 "is a file or a pattern",
+		"Menu › *":                           "is a file or a pattern",
+		"tests/test_user.py::TestName":       "is a group of tests",
+		"api/tests/test_cart.py::test_tax":   "is a group of tests",
+		"cart.spec.ts › Cart":                "is a group of tests",
+		"tests/test_cart.py::test_elsewhere": "may be in api/tests/test_cart.py or svc/tests/test_cart.py",
+	} {
+		assert.Contains(t, matchInMonorepo(text).Problem, want, text)
+	}
 }

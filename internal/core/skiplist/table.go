@@ -10,6 +10,8 @@ import (
 
 const (
 	separators = ",;\t|"
+	// escapedPipe stands for a pipe within a Markdown cell. A list cannot hold it.
+	escapedPipe = "\x00"
 	// mostTitleLines is how many lines with text may stand above the header.
 	mostTitleLines = 10
 	// sureScore is that of a line with the heading for names and one more.
@@ -20,18 +22,20 @@ const (
 
 var (
 	// separatorLine is Excel's way to name the separator.
-	separatorLine = regexp.MustCompile(`(?i)^"?sep=([^"\w\r\n])"?[,;\t]*\s*$`)
+	separatorLine   = regexp.MustCompile(`(?i)^"?sep=([^"\w\r\n])"?[,;\t]*\s*$`)
+	markdownEscapes = strings.NewReplacer(escapedPipe, "|", `\_`, "_", `\*`, "*", `\[`, "[", `\]`, "]", `\>`, ">", `\<`, "<")
 	// formulaGuard is the apostrophe that Flakeward's downloads put before a sign that could begin a formula.
 	formulaGuard = regexp.MustCompile(`((?:^|[;\t\n])[\s\p{Z}\p{C}"]*)'([=+\-@＝＋－＠])`)
 )
 
 // header is a table's row of headings.
 type header struct {
-	index     int
-	separator rune
-	cells     []string
-	columns   []column
-	isExport  bool
+	index      int
+	separator  rune
+	cells      []string
+	columns    []column
+	isExport   bool
+	isMarkdown bool
 }
 
 func newReader(text string, separator rune, lazy bool) *csv.Reader {
@@ -107,6 +111,9 @@ func (l *List) readTable(lines []string, h header) {
 		return
 	}
 	text := strings.Join(lines[h.index+1:], "\n")
+	if h.isMarkdown = strings.HasPrefix(strings.TrimSpace(lines[h.index]), "|"); h.isMarkdown {
+		text = strings.ReplaceAll(text, `\|`, escapedPipe)
+	}
 	reader := newReader(text, h.separator, true)
 	for {
 		start := reader.InputOffset()
@@ -120,6 +127,8 @@ func (l *List) readTable(lines []string, h header) {
 		// A quote within a cell is text, but one that opens a cell and stays open would swallow the rows below.
 		if _, err := newReader(row, h.separator, false).Read(); errors.Is(err, csv.ErrQuote) || (err != nil && strings.Contains(row, "\n")) {
 			l.refuse(line, `A cell begins with a quote (") and does not end with one. Put the whole cell in quotes, and double each quote within it.`)
+		} else if isComment(row) && h.columns[0] != nameColumn && len(cells) == len(h.cells) && !isEmpty(strings.Join(cells[1:], "")) && !slices.Equal(cells, h.cells) {
+			l.refuse(line, "This row begins like a comment. Remove it if it is one, or else put its first cell in quotes.")
 		} else if !isEmpty(row) && !isComment(row) && !slices.Equal(cells, h.cells) {
 			l.readRow(line, h, cells)
 		}
@@ -149,6 +158,8 @@ func (l *List) readRow(line int, h header, cells []string) {
 	for i, cell := range cells {
 		if h.isExport {
 			cell = formulaGuard.ReplaceAllString(cell, "$1$2")
+		} else if h.isMarkdown {
+			cell = markdownEscapes.Replace(cell)
 		}
 		switch cell = strings.TrimSpace(cell); {
 		case cell == "":
@@ -163,5 +174,5 @@ func (l *List) readRow(line int, h header, cells []string) {
 		l.refuse(line, "This row names no test.")
 		return
 	}
-	l.Entries = append(l.Entries, entry)
+	l.keep(entry)
 }

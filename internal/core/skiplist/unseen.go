@@ -16,6 +16,8 @@ type siblings struct {
 	// beginnings holds, by its loose form, how a name begins up to and with a separator. It is empty until a test has shown that.
 	beginnings map[string]string
 	frameworks map[string]bool
+	// bareTitles is set if some test's name has only one part.
+	bareTitles bool
 }
 
 func newSiblings() siblings {
@@ -36,17 +38,16 @@ func joints(name string) [][]int {
 	return slices.DeleteFunc(joint.FindAllStringIndex(name, -1), func(at []int) bool { return own && !strings.Contains(name[at[0]:at[1]], "›") })
 }
 
-func (s siblings) want(name string) {
+func (s *siblings) want(name string) {
 	name = parted(name)
 	for _, at := range joints(name) {
 		s.beginnings[loose(name[:at[0]])] = ""
 	}
 }
 
-func (s siblings) offer(test Test) {
-	s.frameworks[test.Framework] = true
-	root, _, _ := strings.Cut(test.Name, verdict.Separator)
-	if _, wanted := s.beginnings[loose(root)]; !wanted {
+func (s *siblings) offer(test *known) {
+	s.frameworks[test.Framework], s.bareTitles = true, s.bareTitles || !strings.Contains(test.Name, verdict.Separator)
+	if _, wanted := s.beginnings[test.parts[0]]; !wanted || !s.lacksBeginningOf(test) {
 		return
 	}
 	for _, at := range joint.FindAllStringIndex(test.Name, -1) {
@@ -57,17 +58,26 @@ func (s siblings) offer(test Test) {
 	}
 }
 
+func (s *siblings) lacksBeginningOf(test *known) bool {
+	for i := 1; i < len(test.parts); i++ {
+		if spelled, wanted := s.beginnings[strings.Join(test.parts[:i], verdict.Separator)]; wanted && spelled == "" {
+			return true
+		}
+	}
+	return false
+}
+
 func rootOf(name string) string {
 	root, _, _ := strings.Cut(loose(name), verdict.Separator)
 	return root
 }
 
 // hasRoot reports whether a name of several parts begins as a known one does.
-func (s siblings) hasRoot(name string) bool {
+func (s *siblings) hasRoot(name string) bool {
 	return hasParts(name) && s.beginnings[rootOf(name)] != ""
 }
 
-func (s siblings) spell(typed string) string {
+func (s *siblings) spell(typed string) string {
 	name := parted(typed)
 	all := joints(name)
 	// Vitest's reports keep its own separator after the file.
