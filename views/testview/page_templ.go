@@ -143,7 +143,7 @@ func Page(access models.Access, test tests.Profile, quarantines []quarantine.Ent
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Card("Errors", "Recent failures, grouped by their first line.", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Card("Errors", "Recent failures, grouped by error.", nil).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
