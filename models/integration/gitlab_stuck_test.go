@@ -17,10 +17,10 @@ import (
 
 type gitLabJob = gitlabtest.Job
 
-// after lets time pass with no upload, and returns the pipelines' results.
-func (g onGitLab) after(pause time.Duration) []string {
+// later lets five minutes pass with no upload, and returns the pipelines' results.
+func (g onGitLab) later() []string {
 	g.t.Helper()
-	g.Server.Clock.Advance(pause)
+	g.Server.Clock.Advance(5 * time.Minute)
 	require.NoError(g.t, g.Server.Integrations.RefreshPendingGates(g.t.Context()))
 	require.NoError(g.t, g.Deliver())
 	return g.fake.Results()
@@ -43,14 +43,14 @@ func TestGitLabPipelineEndsWhenAFailureSkipsARequiredJob(t *testing.T) {
 	set("build", "success")
 	set("e2e", "skipped")
 	set("flakeward/other", "running")
-	g.after(5 * time.Minute)
+	g.later()
 	assert.Equal(t, "canceled", last(g.fake.Statuses(id)).State, "another project's gate is not waited for")
 	set("flakeward/other", "success")
-	assert.Equal(t, []string{"failed"}, g.after(5*time.Minute))
+	assert.Equal(t, []string{"failed"}, g.later())
 	assert.Len(t, g.fake.Statuses(id), 1)
 
 	set("lint", "success")
-	assert.Equal(t, []string{"canceled"}, g.after(5*time.Minute), "a retry does not pass without the required job")
+	assert.Equal(t, []string{"canceled"}, g.later(), "a retry does not pass without the required job")
 	set("e2e", "running")
 	g.announce(onPull, kit.InBuild("1", 1), kit.InJob("e2e"))
 	assert.Equal(t, "running", last(g.fake.Statuses(id)).State)
@@ -66,7 +66,7 @@ func TestGitLabPipelineThatCouldPassWaitsAndIsAskedLessAndLess(t *testing.T) {
 	g.report("P", onPull, kit.InJob("unit"))
 
 	for range 24 {
-		require.Equal(t, []string{"running"}, g.after(5*time.Minute))
+		require.Equal(t, []string{"running"}, g.later())
 	}
 
 	var sent models.Delivery
