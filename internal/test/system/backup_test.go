@@ -62,6 +62,7 @@ func TestBackupsOfEveryReleaseOpenWithTodaysMigrations(t *testing.T) {
 	if *record != "" {
 		recordBackup(t, filepath.Join("testdata", *record+".backup"))
 	}
+	sampleRuns := map[string]int{"0.1.0.backup": 120, "0.2.0.backup": 140}
 	files, err := filepath.Glob("testdata/*.backup")
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
@@ -75,12 +76,12 @@ func TestBackupsOfEveryReleaseOpenWithTodaysMigrations(t *testing.T) {
 		assert.Equal(t, 1, count(t, s.databaseURL(), "SELECT count(*) FROM quarantines WHERE "+inShop)) // it may have expired since
 		s.mustUpload(ownerToken, 2)
 		assert.Equal(t, testsInARun, count(t, s.databaseURL(), "SELECT count(*) FROM tests WHERE "+inShop), "the new run did not join the old tests")
-		s.readWholeSample()
+		s.readWholeSample(sampleRuns[filepath.Base(file)])
 	}
 }
 
 // readWholeSample asks for everything about the sample project, whose month of history fills most tables.
-func (s *server) readWholeSample() {
+func (s *server) readWholeSample(runs int) {
 	const sample = "/api/v1/projects/sample"
 	each := func(list, key string, paths ...string) int {
 		items := s.must("GET", sample+list+"?limit=1000", nil)["items"].([]any)
@@ -91,7 +92,7 @@ func (s *server) readWholeSample() {
 		}
 		return len(items)
 	}
-	assert.Equal(s.t, 120, each("/runs", "number", ""))
+	assert.Equal(s.t, runs, each("/runs", "number", ""))
 	assert.NotZero(s.t, each("/tests", "id", "", "/errors", "/health", "/results"))
 	assert.NotZero(s.t, each("/events", "id"))
 	for _, path := range []string{"/overview", "/quarantines", "/reliability", "/rules", "/watches"} {
