@@ -2,6 +2,7 @@ package flakeward.agent;
 
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 
 /** Adds calls of {@link Hooks} to three methods, as their classes load. */
@@ -23,7 +24,7 @@ final class Patcher implements ClassFileTransformer {
     }
     Task task = Task.current();
     try {
-      Prologue prologue = task == null ? forGradle(name) : forTests(name, loader, task);
+      Prologue prologue = task == null ? forGradle(name) : forTests(name, loader, task, bytes);
       if (prologue == null) {
         return null;
       }
@@ -45,14 +46,17 @@ final class Patcher implements ClassFileTransformer {
     return null;
   }
 
-  private static Prologue forTests(String name, ClassLoader loader, Task task) {
+  private static Prologue forTests(String name, ClassLoader loader, Task task, byte[] bytes) {
     if (SUREFIRE.equals(name)) {
       task.setSurefireLoader(loader);
     } else if (REQUEST.equals(name) && task.settings().isRerun()) {
       return new Prologue("build()", "request", REQUEST, 0);
     } else if (EVENTS.equals(name)) {
-      String signature = "<init>(Lorg/junit/platform/launcher/TestPlan;L" + LISTENER + ";";
-      return new Prologue(signature, "listener", LISTENER, 1, 2);
+      // Some older launchers, such as 1.5, take a subclass of the plan.
+      String older = "(Lorg/junit/platform/launcher/core/InternalTestPlan;L" + LISTENER + ";";
+      String usual = "(Lorg/junit/platform/launcher/TestPlan;L" + LISTENER + ";";
+      boolean isOlder = new String(bytes, StandardCharsets.ISO_8859_1).contains(older);
+      return new Prologue("<init>" + (isOlder ? older : usual), "listener", LISTENER, 1, 2);
     }
     return null;
   }
