@@ -30,6 +30,8 @@ type Test struct {
 	verdict.Result
 	// Excused is set for a failure that the runner was told to leave out of its count, and Counted for any other.
 	Excused, Counted bool
+	// SkippedAfterExcuse is set for a test that skipped itself after a failure in its file was excused.
+	SkippedAfterExcuse bool
 	// Selected picks it for a rerun.
 	Selected Selected
 	// NameInReports is set for a namesake within a file, which a report cannot tell from the first.
@@ -73,7 +75,7 @@ func (a *Account) add(s *session) {
 			counts := s.counts(t, result)
 			a.Errors = append(a.Errors, t.sharedErrors(result.Test)...)
 			a.Tests = append(a.Tests, Test{
-				Result: result, Excused: counts && last.Excused, Counted: counts && !last.Excused,
+				Result: result, Excused: counts && last.Excused, Counted: counts && !last.Excused, SkippedAfterExcuse: t.skippedAfterExcuse,
 				Selected:      Selected{Runner: s.runner, File: t.facts.File, ID: t.facts.ID, Key: t.facts.Key},
 				NameInReports: s.nameInReports(t), start: len(a.Runners),
 			})

@@ -215,7 +215,7 @@ func (x *Exchange) start(s *stream, e Event) {
 
 func (x *Exchange) sessionNamed(name string) *session {
 	if x.sessions[name] == nil {
-		x.sessions[name] = &session{options: x.options, tests: map[string]*test{}}
+		x.sessions[name] = newSession(x.options)
 		x.order = append(x.order, x.sessions[name])
 	}
 	return x.sessions[name]

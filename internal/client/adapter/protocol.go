@@ -33,17 +33,19 @@ type Event struct {
 	Class  string   `json:"class,omitempty"`
 	Name   string   `json:"name,omitempty"`
 	Tags   []string `json:"tags,omitempty"`
-	// Namesake is 2 or more for a test whose name an earlier one in its file has.
+	// Namesake is a test's place among those of its name in its file, from an adapter that may plan them in another order.
 	Namesake int `json:"namesake,omitempty"`
 	// Result is for an adapter that is also a client of its own, and so knows the test as it is uploaded.
 	Result *verdict.Result `json:"result,omitempty"`
 	Run    *Description    `json:"run,omitempty"`
 
-	Status     verdict.Status    `json:"status,omitempty"`
-	DurationMS float64           `json:"duration_ms,omitempty"`
-	Errors     []Error           `json:"errors,omitempty"`
-	Excused    bool              `json:"excused,omitempty"`
-	Properties map[string]string `json:"properties,omitempty"`
+	Status     verdict.Status `json:"status,omitempty"`
+	DurationMS float64        `json:"duration_ms,omitempty"`
+	Errors     []Error        `json:"errors,omitempty"`
+	Excused    bool           `json:"excused,omitempty"`
+	// SelfSkipped is set for a skip that the test or a hook decided on as it ran.
+	SelfSkipped bool              `json:"self_skipped,omitempty"`
+	Properties  map[string]string `json:"properties,omitempty"`
 
 	Output      string               `json:"output,omitempty"`
 	Attachments []verdict.Attachment `json:"attachments,omitempty"`

@@ -130,6 +130,25 @@ func TestANamesakeIsRetriedUnderItsLongerName(t *testing.T) {
 	assert.Equal(t, verdict.Flaky, p.Run("sh", "runner").Passes().Result("other/shop.py › shop › wobbly").Outcome())
 }
 
+func TestNamesakesInOneFileAreNumberedByTheirIDs(t *testing.T) {
+	got := speak(t, `named() { say '{"type": "test", "key": "'$1'", "id": "'$2'", "class": "shop", "name": "'"$3"'", "file": "'"$PWD"'/shop.py"}'
+		say '{"type": "attempt", "key": "'$1'", "status": "passed"}'; }
+		named 1 a pays; named 2 b "pays #2"; named 3 c pays; named 4 a pays; named 5 c pays; named 6 d pays; end`).Run("sh", "runner").Passes()
+	var names []string
+	for _, result := range got.Run.Results {
+		names = append(names, verdict.Title(result.Test))
+	}
+	assert.Equal(t, []string{"pays", "pays #2", "pays #3", "pays", "pays #3", "pays #4"}, names)
+}
+
+func TestASelfSkipThatCannotBeCheckedDidNotRun(t *testing.T) {
+	const skips = `plan steady; say '{"type": "attempt", "key": "steady", "status": "skipped", "self_skipped": true}'; `
+	const inRerun = `[ -f "$FLAKEWARD_ADAPTER/select.json" ] && `
+	speak(t, inRerun+"exit 3; fails wobbly; "+skips+"end").Run("sh", "runner").Fails("could not be checked", "1 test did not run")
+	speak(t, inRerun+"end; fails wobbly; "+skips+"end").Run("sh", "runner").Fails("1 test did not run")
+	speak(t, inRerun+"exit 3; "+skips+"fails wobbly; end").Run("sh", "runner").IsForgiven()
+}
+
 func TestPathsStartAtTheRepositorysRoot(t *testing.T) {
 	p := speak(t, "passes steady; end")
 	p.Dir = filepath.Join(p.Root, "other")

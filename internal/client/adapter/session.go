@@ -12,13 +12,16 @@ import (
 
 // session is one start of one runner, with its workers.
 type session struct {
-	options Options
-	runner  string
-	tests   map[string]*test
-	order   []*test
-	errors  []verdict.Error
-	unrun   []verdict.Error
-	outputs record.Outputs
+	options   Options
+	runner    string
+	tests     map[string]*test
+	order     []*test
+	namesakes namesakes
+	errors    []verdict.Error
+	unrun     []verdict.Error
+	outputs   record.Outputs
+	// excusedIn holds the files in which a failure has been excused.
+	excusedIn map[string]bool
 	// description is nil unless the adapter gave one.
 	description *Description
 	// fault says why the adapter cannot be believed, if so.
@@ -28,9 +31,15 @@ type session struct {
 
 // test holds a test's facts apart from its attempts, which another process may tell first.
 type test struct {
-	facts      Event
-	attempts   []Event
-	wasExcused bool
+	facts Event
+	// identity is the test as its runner's report has it.
+	identity                       verdict.Result
+	attempts                       []Event
+	wasExcused, skippedAfterExcuse bool
+}
+
+func newSession(options Options) *session {
+	return &session{options: options, tests: map[string]*test{}, namesakes: newNamesakes(), excusedIn: map[string]bool{}}
 }
 
 func (s *session) lose(err error) {
@@ -48,7 +57,7 @@ func (s *session) testWith(key string) *test {
 func (s *session) note(e Event) {
 	switch e.Type {
 	case "test":
-		s.testWith(e.Key).facts = e
+		s.plan(e)
 	case "tests":
 		s.noteTests(e)
 	case "passes":
@@ -58,7 +67,7 @@ func (s *session) note(e Event) {
 		s.outputs.KeepText(&kept, e.Output)
 		e.Output, e.Attachments = kept.Output, kept.Attachments
 		t := s.testWith(e.Key)
-		t.attempts = append(t.attempts, e)
+		t.attempts, t.skippedAfterExcuse = append(t.attempts, e), e.SelfSkipped && s.excusedIn[t.facts.File]
 	case "error":
 		s.errors = append(s.errors, record.NewError(cmp.Or(e.Message, "An error with no message"), e.Stack))
 	case "unrun":
@@ -67,6 +76,14 @@ func (s *session) note(e Event) {
 		s.describe(e.Run)
 	case "fault":
 		s.fault = cmp.Or(s.fault, e.Message, "it gave no reason")
+	}
+}
+
+func (s *session) plan(facts Event) {
+	t := s.testWith(facts.Key)
+	t.facts, t.identity = facts, junit.Identity(s.runner, facts.Suites, facts.Class, facts.Name, facts.File)
+	if facts.Namesake == 0 && facts.Result == nil {
+		t.facts.Namesake = s.namesakes.number(facts.File, verdict.CleanText(t.identity.Test), facts.ID)
 	}
 }
 
@@ -96,24 +113,19 @@ func (s *session) ask(e Event) Answer {
 		return Answer{}
 	}
 	answer := s.options.Answer(result)
-	t.wasExcused = t.wasExcused || answer.Excused
+	if answer.Excused {
+		t.wasExcused, s.excusedIn[t.facts.File] = true, true
+	}
 	return answer
 }
 
-func (s *session) excused() bool {
-	return slices.ContainsFunc(s.order, func(t *test) bool { return t.wasExcused })
-}
+func (s *session) excused() bool { return len(s.excusedIn) > 0 }
 
 func (s *session) result(t *test) verdict.Result {
-	result := junit.Identity(s.runner, t.facts.Suites, t.facts.Class, t.facts.Name, t.facts.File)
+	result := t.identity
 	result.ID, result.File = t.facts.ID, t.facts.File
 	record.AddTags(&result, t.facts.Tags...)
-	if t.facts.Namesake > 1 {
-		number := fmt.Sprintf(" #%d", t.facts.Namesake)
-		if result.Test += number; result.Title != "" {
-			result.Title += number
-		}
-	}
+	result.Test, result.Title = numbered(result.Test, t.facts.Namesake), numbered(result.Title, t.facts.Namesake)
 	if t.facts.Result != nil {
 		result = *t.facts.Result
 		result.Attempts = nil
@@ -143,7 +155,7 @@ func (s *session) nameInReports(t *test) string {
 	if t.facts.Namesake <= 1 {
 		return ""
 	}
-	first := test{facts: t.facts}
+	first := test{facts: t.facts, identity: t.identity}
 	first.facts.Namesake = 0
 	return s.result(&first).Test
 }

@@ -97,6 +97,7 @@ func (j *judging) runTests(ctx context.Context, session *wrap.Session, command t
 		j.weighReportOnly(command.survey, first, policy)
 		// What reruns show could not change the exit code, but would reach the gate.
 		if !j.observe {
+			session.CheckSelfSkips(first, command.rerunner)
 			session.FollowUp(policy, command.rerunner, c.Results)
 		}
 		dropNeedlessDoubt(first, policy)

@@ -88,11 +88,16 @@ func TestJestFaults(t *testing.T) {
 
 func TestJestWithWorkersAndCoverage(t *testing.T) {
 	t.Parallel()
+	death := `process.kill(process.pid, 'SIGKILL')`
+	if runnertest.Age() == "oldest" {
+		// Jest 29.0 waits for ever on a worker that a signal ended.
+		death = `process.exit(3)`
+	}
 	suite := jestSuite(`coverageProvider: 'v8', coverageThreshold: { global: { functions: 100 } }, collectCoverageFrom: ['shop.js'],
 		workerIdleMemoryLimit: '4GB'`, runnertest.Files{
 		"shop.js": `exports.total = () => 1;`,
 		"b.test.js": jestHelpers + `test('total', () => { const shop = require('./shop'); if (BREAK !== 'coverage') shop.total(); });
-			test('dies', () => { if (BREAK === 'worker') process.kill(process.pid, 'SIGKILL'); });`,
+			test('dies', () => { if (BREAK === 'worker') ` + death + `; });`,
 	})
 	suite.Command = []string{"jest", "--coverage", "--maxWorkers=2", "--no-cache"}
 	switchedFaults(t, suite, map[string]string{"coverage": "for functions", "worker": "b.test.js failed outside its tests"})
@@ -129,7 +134,7 @@ func TestJestObsoleteSnapshotCountsAsWithoutFlakeward(t *testing.T) {
 
 func TestJestExcusesEveryKindOfOwnFailure(t *testing.T) {
 	t.Parallel()
-	suite := jestSuite(`fakeTimers: { enableGlobally: true }`, runnertest.Files{
+	suite := jestSuite(`fakeTimers: { enableGlobally: true, doNotFake: ['performance'] }`, runnertest.Files{
 		"a.test.js": `
 			describe('before', () => { beforeEach(() => { throw new Error('no queue'); }); test('each', () => {}); });
 			describe('after', () => { afterEach(() => { throw new Error('no queue'); }); test('each', () => {}); });

@@ -152,7 +152,7 @@ func mochaCoverage(tool string) runnertest.Fault {
 func TestMochaForgivesATestsOwnFailures(t *testing.T) {
 	t.Parallel()
 	for name, body := range map[string]string{
-		"timeout":         `it('wobbly', function (done) { this.timeout(1); });`,
+		"timeout":         `it('wobbly', (done) => {}).timeout(1);`,
 		"done twice":      `it('wobbly', (done) => { done(); done(); }); it('steady', () => {});`,
 		"done again late": `let again; it('wobbly', (done) => (again = done)()); it('steady', () => again());`,
 		"thrown text":     `it('wobbly', () => { throw 'text'; });`,

@@ -192,7 +192,7 @@ func TestVitestsOwnRetries(t *testing.T) {
 func TestVitestRerunsByTitleInEachProject(t *testing.T) {
 	t.Parallel()
 	projects := `['one', 'two'].map((name) => ({ cacheDir: '.cache', test: { name, globals: true, env: { NAME: name } } }))`
-	suite := vitestSuite(`projects: `+projects+`, reporters: ['dot', ['junit', { outputFile: 'junit.xml', classnameTemplate: 'web {filename}' }]]`, runnertest.Files{
+	suite := vitestSuite(`projects: `+projects+`, reporters: ['dot', ['junit', { outputFile: 'junit.xml', classname: 'shop', classnameTemplate: 'web {filename}' }]]`, runnertest.Files{
 		"vitest.workspace.js": `export default ` + projects,
 		"a.test.js": vitestHelpers + `const { NAME } = process.env;
 			describe('a > b', () => { test.each([1, 2])('row (a+b)', (n) => { log(NAME + n); if (NAME + n === 'two2') wobble(); }); });

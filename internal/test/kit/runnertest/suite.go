@@ -76,6 +76,39 @@ func (s Suite) Faults(t *testing.T, faults map[string]Fault) {
 	}
 }
 
+// SelfSkips checks a suite whose steady test fails while BREAK is set, unless it skips itself as SKIP says:
+// "after a failure" of the flaky test, "without a pass" of it, or "always". Its other tests may be declared as skipped.
+func (s Suite) SelfSkips(t *testing.T) {
+	const checking = "checking whether an excused failure made these skip"
+	for name, c := range map[string]struct {
+		env    []string
+		steady verdict.Outcome
+		checks int
+	}{
+		"hides a failure":             {[]string{"SKIP=after a failure", "FLAKE=1", "BREAK=1"}, verdict.Failed, 2},
+		"hides a pass":                {[]string{"SKIP=after a failure", "FLAKE=1"}, verdict.Passed, 2},
+		"needs the flaky test's pass": {[]string{"SKIP=without a pass", "ONCE=once", "BREAK=1"}, verdict.Failed, 1},
+		"on purpose":                  {[]string{"SKIP=always", "ONCE=once", "BREAK=1"}, verdict.Skipped, 1},
+		"on purpose, twice":           {[]string{"SKIP=always", "FLAKE=1", "BREAK=1"}, verdict.Skipped, 2},
+		"not at all":                  {[]string{"FLAKE=1"}, verdict.Passed, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := s.Open(t)
+			p.Setenv(c.env...)
+			got := p.Run(s.Command...)
+			if c.steady == verdict.Failed {
+				got.Fails("1 failure not quarantined")
+			} else {
+				got.IsForgiven()
+			}
+			assert.Equal(t, c.steady, got.Result(s.Steady).Outcome())
+			assert.Equal(t, verdict.Failed, got.Result(s.Wobbly).Outcome())
+			assert.Equal(t, c.checks, strings.Count(got.Output, checking), got.Output)
+		})
+	}
+}
+
 // Contract checks what every adapter promises.
 func (s Suite) Contract(t *testing.T) {
 	checks := map[string]func(*testing.T, *Project){

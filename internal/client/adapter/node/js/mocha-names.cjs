@@ -19,9 +19,13 @@ const ERROR_TYPE = /^[\w.$\\:]+(?: \[\w+\])?: $/;
 
 /** Follows xunit where that is the reporter, and mocha-junit-reporter otherwise. */
 class Naming {
-  /** @param {Settings} settings */
-  constructor({ xunit, options }) {
+  /**
+   * @param {Settings} settings
+   * @param {string} version Mocha's
+   */
+  constructor({ xunit, options }, version) {
     this.xunit = xunit;
+    this.xunitGivesFiles = !/^10\.[0-3]\./.test(version);
     this.jenkins = Boolean(options.jenkinsMode);
     this.fullSuiteTitle = Boolean(options.useFullSuiteTitle ?? this.jenkins);
     this.switched = Boolean(options.testCaseSwitchClassnameAndName ?? this.jenkins);
@@ -49,25 +53,35 @@ class Naming {
    */
   within(suite) {
     const fullTitle = suite.fullTitle();
+    // Where a report gives no file for a test outside any describe, a suite that adds nothing keeps it out of the name.
+    if (this.xunit && !fullTitle && !this.xunitGivesFiles) return { suites: [this.reportTitle, ''], class: '', name: '', titled: ['name', 'suites'] };
     if (this.xunit) return { suites: [this.reportTitle], class: fullTitle, name: '', titled: ['name'] };
     const start = suite.titlePath().length > 0 ? `${fullTitle} ` : '';
     const long = this.jenkins ? [this.classPrefix, ...titlesOf(suite)].filter(Boolean).join(this.separator) : start;
     const [className, name] = this.switched ? [long, ''] : ['', long];
     const [short, all] = [this.switched ? ['name', 'suites'] : ['class'], ['class', 'name', 'suites']];
-    // This reporter gives no file for a test outside any describe, so a suite that adds nothing keeps it out of the name.
     return { suites: [this.#suiteName(suite), name], class: className, name, titled: this.jenkins ? short : all };
+  }
+
+  /**
+   * @param {Names & {titled: string[]}} shared from `within`
+   * @param {string} title
+   * @returns {Names} those that `within` leads to
+   */
+  regular({ suites, class: className, name, titled }, title) {
+    const filled = (/** @type {string} */ field, start = '') => (titled.includes(field) ? start + title : start);
+    return { suites: [...suites.slice(0, -1), filled('suites', suites.at(-1))], class: filled('class', className), name: filled('name', name) };
   }
 
   /**
    * A class that ends the name is dropped only from reports that are known for Mocha's. As a suite, it is always kept.
    * @param {Names & {titled: string[]}} shared from `within`
    * @param {string} title
-   * @returns {Names | undefined} a test's names, if they are not those that `within` leads to
+   * @returns {Names | undefined} a test's names, if they are not the regular ones
    */
-  irregular({ suites, class: classStart, name: nameStart, titled }, title) {
-    const className = titled.includes('class') ? classStart + title : classStart;
-    const name = titled.includes('name') ? nameStart + title : nameStart;
-    if (className === name || !name.endsWith(className)) return undefined;
+  irregular(shared, title) {
+    const { suites, class: className, name } = this.regular(shared, title);
+    if (this.isRegular || !className || className === name || !name.endsWith(className)) return undefined;
     const outer = this.xunit ? suites : [...suites.slice(0, -1), name];
     return { suites: [...outer.filter((suite) => suite !== className), className], class: '', name };
   }

@@ -2,6 +2,7 @@
 'use strict';
 
 const { EventEmitter } = require('node:events');
+const { Ids, idStart } = require('./mocha-ids.cjs');
 const { caused, follow } = require('./mocha-uncaught.cjs');
 const { PASSES_LIMIT } = require('./protocol.cjs');
 
@@ -14,15 +15,10 @@ const { PASSES_LIMIT } = require('./protocol.cjs');
  * @typedef {{test: Test, status?: string, errors: import('./protocol.cjs').Failure[], excused: boolean, ended: boolean}} Attempt
  */
 
-/**
- * @param {Suite} suite
- * @returns {string} how the ids of its tests start
- */
-const idStart = (suite) => [...suite.titlePath(), ''].join(' > ');
-
 class Recorder {
   /** @type {Map<Test, number>} */
   #numbers = new Map();
+  #ids = new Ids();
   /** @type {Attempt | undefined} is held until the next one begins, since Mocha can still fail a test that has passed */
   #attempt;
   /** @type {Test[]} not yet told */
@@ -70,7 +66,8 @@ class Recorder {
       this.stream.flush();
     });
     this.#on('start', () => {
-      if (selection) keepOnly(root, selection);
+      this.#ids.addAll(root);
+      if (selection) keepOnly(root, selection, this.#ids);
       this.#planAll(root);
       this.stream.flush();
     });
@@ -178,10 +175,10 @@ class Recorder {
     const titles = tests.map((test) => test.title);
     const first = stream.plan({ ...shared, id, file, titled: ['id', ...shared.titled] }, titles);
     tests.forEach((test, i) => this.#numbers.set(test, first + i));
-    if (naming.isRegular) return first;
-    titles.forEach((title, i) => {
-      const names = naming.irregular(shared, title);
-      if (names) stream.send({ type: 'test', key: stream.keyOf(first + i), id: id + title, file, ...names });
+    if (naming.isRegular && this.#ids.numbered.size === 0) return first;
+    tests.forEach((test, i) => {
+      const names = naming.irregular(shared, test.title) ?? (this.#ids.numbered.has(test) && naming.regular(shared, test.title));
+      if (names) stream.send({ type: 'test', key: stream.keyOf(first + i), id: this.#ids.of(test), file, ...names });
     });
     return first;
   }
@@ -192,6 +189,7 @@ class Recorder {
    */
   #numberOf(copy) {
     const test = copy.retriedTest() ?? copy;
+    if (!this.#numbers.has(test)) this.#ids.add(test.parent, [test]);
     return this.#numbers.get(test) ?? this.#plan(test.parent, [test]);
   }
 
@@ -224,7 +222,8 @@ class Recorder {
   #send({ test, status, errors, excused }) {
     this.#sendPasses();
     const event = { type: 'attempt', key: this.stream.keyOf(this.#numberOf(test)), status, duration_ms: test.duration };
-    this.stream.send(status === 'failed' ? { ...event, errors, excused } : event);
+    // A test that is declared as skipped has no body.
+    this.stream.send(status === 'failed' ? { ...event, errors, excused } : { ...event, self_skipped: status === 'skipped' && test.body !== '' });
   }
 
   /**
@@ -271,11 +270,12 @@ function neverRan(error) {
 /**
  * @param {Suite} suite
  * @param {Selected[]} selection
+ * @param {Ids} ids
  */
-function keepOnly(suite, selection) {
-  suite.tests = suite.tests.filter((test) => selection.some(({ file, id }) => file === test.file && id === idStart(suite) + test.title));
+function keepOnly(suite, selection, ids) {
+  suite.tests = suite.tests.filter((test) => selection.some(({ file, id }) => file === test.file && id === ids.of(test)));
   for (const test of suite.tests) test.retries(0);
-  for (const child of suite.suites) keepOnly(child, selection);
+  for (const child of suite.suites) keepOnly(child, selection, ids);
 }
 
 module.exports = { Recorder };

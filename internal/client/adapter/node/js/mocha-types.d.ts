@@ -26,6 +26,7 @@ export interface Mocha {
   files: string[];
   reporter(name: string): Mocha;
   loadFilesAsync(...args: unknown[]): Promise<void>;
+  runGlobalTeardown(...args: unknown[]): Promise<void>;
   run(done?: (failures: number) => void): Runner;
 }
 

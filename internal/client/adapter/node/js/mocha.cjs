@@ -1,4 +1,4 @@
-// The Mocha adapter. It wraps the two public methods that Mocha's command line calls, and listens to the runner's events.
+// The Mocha adapter. It wraps the public methods through which Mocha's command line runs tests, and listens to the runner's events.
 'use strict';
 
 const { existsSync, realpathSync } = require('node:fs');
@@ -30,7 +30,7 @@ class Run {
     this.isWorker = mocha.options.isWorker === true;
     // A rerun replaces the reporter, so workers are told of the user's.
     mocha.options.flakewardNaming ??= Naming.settingsOf(mocha.options);
-    this.naming = new Naming(mocha.options.flakewardNaming);
+    this.naming = new Naming(mocha.options.flakewardNaming, mocha.version);
     this.selection = stream.selection();
     if (this.selection && !this.isWorker) this.#prepareRerun(this.selection);
     if (!this.isWorker && mocha.options.parallel) Object.assign(process.env, stream.workerEnv());
@@ -47,8 +47,8 @@ class Run {
     }
   }
 
-  /** @param {unknown} error kept a file from loading */
-  failedToLoad(error) {
+  /** @param {unknown} error ended the run: a file did not load, or a global teardown threw */
+  broke(error) {
     // The main process hears of a worker's error, and reports it.
     if (this.isWorker) return;
     this.stream.send({ type: 'error', ...this.naming.failure(error) });
@@ -113,14 +113,18 @@ function checkVersion(version) {
  * @param {(mocha: Mocha) => Run | undefined} runOf
  */
 function wrapMethods({ prototype }, runOf) {
-  const { loadFilesAsync, run } = prototype;
-  prototype.loadFilesAsync = function (...args) {
-    const current = runOf(this);
-    return loadFilesAsync.apply(this, args).catch((error) => {
-      current?.failedToLoad(error);
-      throw error;
-    });
-  };
+  // Mocha 10 swallows the error of a global teardown, and exits 0.
+  for (const method of /** @type {const} */ (['loadFilesAsync', 'runGlobalTeardown'])) {
+    const original = prototype[method];
+    prototype[method] = function (...args) {
+      const current = runOf(this);
+      return original.apply(this, args).catch((error) => {
+        current?.broke(error);
+        throw error;
+      });
+    };
+  }
+  const { run } = prototype;
   prototype.run = function (done) {
     const current = runOf(this);
     if (!current) return run.call(this, done);

@@ -27,6 +27,14 @@ function titlesOf(test) {
   return test.parent ? [...titlesOf(test.parent), test.name] : [];
 }
 
+/**
+ * @param {Test} test
+ * @returns {string} its titles as an id has them
+ */
+function joinedTitles({ parent, name }) {
+  return parent?.parent ? `${joinedTitles(parent)} > ${name}` : name;
+}
+
 /** @param {string[]} titles */
 function namesOf(titles) {
   const suites = titles.map(asAttribute);
@@ -63,4 +71,4 @@ function failureOf(error) {
   return { message: printed + detail, stack: withSource(frames(cause instanceof Error ? cause.stack : error.stack) ?? '') };
 }
 
-module.exports = { failureOf, isPlain, namesOf, templateOf, titlesOf };
+module.exports = { failureOf, isPlain, joinedTitles, namesOf, templateOf, titlesOf };

@@ -1,8 +1,9 @@
 // In the process that runs tests of `node --test`: reports them, and turns an excused failure into a failed todo.
 'use strict';
 
-const { failureOf, isPlain, namesOf, templateOf, titlesOf } = require('./node-test-names.cjs');
+const { failureOf, isPlain, joinedTitles, namesOf, templateOf, titlesOf } = require('./node-test-names.cjs');
 const { PASSES_LIMIT } = require('./protocol.cjs');
+const { idMaker } = require('./test-ids.cjs');
 
 /**
  * @typedef {import('./node-test-types').Test} Test
@@ -35,6 +36,12 @@ class Recorder {
   #ended = new WeakSet();
   /** @type {WeakSet<Test>} those that Node counts as sound because of this adapter */
   #excused = new WeakSet();
+  /** @type {Map<string | undefined, (titles: string) => string>} for each file */
+  #idMakers = new Map();
+  /** @type {WeakMap<Test, {id: string, namesake: number}>} concurrent tests end in any order, so `run` cannot count them */
+  #namesakes = new WeakMap();
+  /** @type {WeakSet<Test>} */
+  #declaredSkips = new WeakSet();
   #lastKey = 0;
   /** @type {{parent: Test, file?: string, titles: string[], microseconds: number[]} | undefined} not yet told */
   #passes;
@@ -55,6 +62,8 @@ class Recorder {
    * @param {Test} test
    */
   created(test) {
+    if (!isSuite(test)) this.#identify(test);
+    if (test.skipped || test.isTodo) this.#declaredSkips.add(test);
     if (!this.selection || (test.parent?.parent && !isSuite(test.parent)) || this.#leadsToSelected(test)) return;
     test.hooks.before = [];
     test.hooks.after = [];
@@ -102,6 +111,15 @@ class Recorder {
   }
 
   /** @param {Test} test */
+  #identify(test) {
+    const [file, titles] = [this.#fileOf(test), joinedTitles(test)];
+    const idOf = this.#idMakers.get(file) ?? idMaker();
+    this.#idMakers.set(file, idOf);
+    const id = idOf(titles);
+    if (id !== titles) this.#namesakes.set(test, { id, namesake: Number(id.slice(`${titles} #`.length)) });
+  }
+
+  /** @param {Test} test */
   #planUnfinished(test) {
     if (test.subtests.length > 0) test.subtests.forEach((subtest) => this.#planUnfinished(subtest));
     else if (!this.#ended.has(test) && test.parent && test.constructor.name === 'Test' && !test.skipped && !test.filtered) this.#plan(test);
@@ -116,14 +134,19 @@ class Recorder {
   #testEnding(test) {
     const { error, parent, startTime } = test;
     const microseconds = startTime === null ? 0 : Number((nanoseconds() - startTime) / 1000n);
-    if (parent && test.passed && !test.isTodo && !test.skipped && isPlain(test.name)) return this.#passed(test, parent, microseconds);
+    if (parent && test.passed && !test.isTodo && !test.skipped && isPlain(test.name) && !this.#namesakes.has(test)) return this.#passed(test, parent, microseconds);
     const key = this.#plan(test);
     const attempt = { type: 'attempt', key, duration_ms: microseconds / 1000 };
     if (test.isTodo || test.passed) {
-      this.stream.send({ ...attempt, status: test.isTodo || test.skipped ? 'skipped' : 'passed' });
+      this.stream.send({ ...attempt, status: test.isTodo || test.skipped ? 'skipped' : 'passed', self_skipped: this.#skippedItself(test) });
     } else if (error && startTime !== null) {
       this.stream.send({ ...attempt, status: 'failed', ...this.#judge(test, key) });
     }
+  }
+
+  /** @param {Test} test */
+  #skippedItself(test) {
+    return (test.skipped || test.isTodo) && !this.#declaredSkips.has(test);
   }
 
   /**
@@ -157,7 +180,7 @@ class Recorder {
     const errors = (this.#errors.get(test) ?? []).map((error) => ({ ...failureOf(error), phase: phaseOf(error) }));
     if (errors.length === 0 || errors.some(({ phase }) => phase === 'shared')) return { errors, excused: false };
     if (declaresSubtests(test)) {
-      this.stream.send({ type: 'unrun', message: `${titlesOf(test).join(' > ')} failed before it started its subtests` });
+      this.stream.send({ type: 'unrun', message: `${joinedTitles(test)} failed before it started its subtests` });
       return { errors, excused: false };
     }
     const { excused, reason } = this.stream.ask(key, errors);
@@ -182,7 +205,8 @@ class Recorder {
     this.#sendPasses();
     const key = `${this.stream.name}-alone-${++this.#lastKey}`;
     const file = this.#fileOf(test);
-    this.stream.send({ type: 'test', key, file, line: test.loc?.file === file ? test.loc?.line : undefined, ...namesOf(titlesOf(test)) });
+    const line = test.loc?.file === file ? test.loc?.line : undefined;
+    this.stream.send({ type: 'test', key, file, line, ...namesOf(titlesOf(test)), ...this.#namesakes.get(test) });
     return key;
   }
 
@@ -193,8 +217,9 @@ class Recorder {
 
   /** @param {Test} test */
   #leadsToSelected(test) {
-    const [own, ownFile] = [titlesOf(test).join(' > '), this.#fileOf(test)];
-    return this.selection?.some(({ file, id }) => file === ownFile && (id === own || id.startsWith(`${own} > `)));
+    const [titles, ownFile] = [joinedTitles(test), this.#fileOf(test)];
+    const own = this.#namesakes.get(test)?.id ?? titles;
+    return this.selection?.some(({ file, id }) => file === ownFile && (id === own || id.startsWith(`${titles} > `)));
   }
 
   /**
@@ -204,7 +229,7 @@ class Recorder {
   #outside(test, error) {
     this.#sendPasses();
     const { message, stack } = failureOf(error);
-    this.stream.send({ type: 'error', message: `${titlesOf(test).join(' > ')}: ${message}`, stack });
+    this.stream.send({ type: 'error', message: `${joinedTitles(test)}: ${message}`, stack });
   }
 }
 

@@ -72,7 +72,7 @@ class Observer {
     this.#root = root;
     const idOf = idMaker();
     for (const test of testsIn(root)) {
-      const id = idOf(titlesOf(test));
+      const id = idOf(titlesOf(test).join(' > '));
       if (!this.#isSelected(id)) test.mode = 'skip';
       this.#tests.set(test, { notes: { id }, planned: !isMarkedSkip(test), phases: [] });
     }

@@ -85,7 +85,7 @@ class FlakewardReporter {
     const namesOf = namer.namesIn(file);
     const idOf = idMaker();
     return file.testResults.filter((test, i) => {
-      const notes = allNotes?.[i] ?? { id: idOf([...test.ancestorTitles, test.title]) };
+      const notes = allNotes?.[i] ?? { id: idOf([...test.ancestorTitles, test.title].join(' > ')) };
       if (!isSelected(this.#job.selection, project, file.testFilePath, notes.id)) return false;
       const key = keyOf(project, file.testFilePath, notes.id);
       stream.send({ type: 'test', key, id: notes.id, file: file.testFilePath, line: test.location?.line, ...namesOf(test) });

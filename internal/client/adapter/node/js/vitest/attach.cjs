@@ -2,7 +2,7 @@
 // --reporter would replace the user's, so the way in is the `onInit` of its built-in reporters.
 'use strict';
 
-const { realpathSync } = require('node:fs');
+const { copyFileSync, realpathSync } = require('node:fs');
 const Module = require('node:module');
 const { dirname, join } = require('node:path');
 const { pathToFileURL } = require('node:url');
@@ -18,9 +18,6 @@ const { limitTo, withoutCoverage } = require('./rerun.cjs');
 
 const MAJORS = [2, 3, 4];
 
-// The query makes Vitest run it for every test file. Node would run it once for each worker.
-const BAIL_SETUP = `${join(__dirname, 'bail.mjs').replaceAll('\\', '/')}?inline`;
-
 function attach() {
   const home = dirname(realpathSync(String(process.argv[1])));
   const { version } = require(join(home, 'package.json'));
@@ -35,7 +32,7 @@ function attach() {
   Module.runMain = (...args) => {
     Module.runMain = runMain;
     builtInReporters(home, major)
-      .then((builtIns) => listenForInit(builtIns, (vitest) => enter(vitest, builtIns, folder, selection)))
+      .then((builtIns) => listenForInit(builtIns, (vitest) => enter(vitest, { major, builtIns, folder, selection })))
       .catch((error) => startSession('vitest', folder)?.fault(error))
       .finally(() => runMain(...args));
   };
@@ -75,29 +72,41 @@ function listenForInit(builtIns, listener) {
 
 /**
  * @param {Vitest} vitest
- * @param {BuiltIns} builtIns
- * @param {string} folder
- * @param {Selected[] | undefined} selection
+ * @param {{major: number, builtIns: BuiltIns, folder: string, selection?: Selected[]}} start
  */
-function enter(vitest, builtIns, folder, selection) {
+function enter(vitest, { major, builtIns, folder, selection }) {
   if (vitest.mode !== 'test' || vitest.config.watch || vitest.config.mergeReports) return;
   const stream = startSession('vitest', folder);
   if (!stream) return;
   try {
     const junit = vitest.reporters.find((reporter) => reporter instanceof builtIns.junit);
-    const names = new Names(vitest.config.root, junit?.options ?? {});
+    const names = new Names(vitest.config.root, junit?.options ?? {}, major);
     if (selection) {
       limitTo(selection, vitest, names);
       const ConsoleReporter = Object.getPrototypeOf(builtIns.default);
       vitest.reporters = vitest.reporters.filter((reporter) => reporter instanceof ConsoleReporter);
     }
-    for (const { config } of vitest.projects) {
-      if (config.bail && !config.browser?.enabled) config.setupFiles = [...config.setupFiles, BAIL_SETUP];
+    for (const project of vitest.projects) {
+      const { config } = project;
+      if (config.bail && !config.browser?.enabled) config.setupFiles = [...config.setupFiles, bailSetup(project, stream)];
     }
     new Recorder(vitest, stream, names, selection).listen();
   } catch (error) {
     stream.fault(error);
   }
+}
+
+/**
+ * Vitest 2 takes any path that contains the name of its `cacheDir`, such as `.cache`, for a file in that folder.
+ * @param {Vitest['projects'][number]} project
+ * @param {import('../protocol.cjs').Stream} stream
+ * @returns {string} with a query that makes Vitest run it for every test file. Node would run it once for each worker.
+ */
+function bailSetup({ vitenode }, { folder, name }) {
+  const cacheDir = vitenode?.options.deps?.cacheDir;
+  let file = join(__dirname, 'bail.mjs');
+  if (cacheDir && file.includes(cacheDir)) copyFileSync(file, (file = join(folder, `${name}.mjs`)));
+  return `${file.replaceAll('\\', '/')}?inline`;
 }
 
 module.exports = { attach };

@@ -7,17 +7,15 @@ const { failureOf } = require('../failure.cjs');
 /** @import { Failure } from '../protocol.cjs' */
 /** @import { Task, TaskError } from './types.js' */
 
-/** @typedef {{status: string, duration_ms?: number, errors?: Failure[], properties?: Record<string, string>}} Attempt */
+/** @typedef {{status: string, self_skipped?: boolean, duration_ms?: number, errors?: Failure[], properties?: Record<string, string>}} Attempt */
 
 /**
  * @param {Task} test
  * @returns {Attempt[]} none for a test that did not get to its end
  */
 function attemptsOf({ mode, result, annotations }) {
-  const skipped = ['skip', 'todo'];
-  if (result?.state !== 'pass' && result?.state !== 'fail') {
-    return skipped.includes(mode) || skipped.includes(result?.state ?? '') ? [{ status: 'skipped' }] : [];
-  }
+  if (result?.state === 'skip') return [{ status: 'skipped', self_skipped: true }];
+  if (result?.state !== 'pass' && result?.state !== 'fail') return ['skip', 'todo'].includes(mode) || result?.state === 'todo' ? [{ status: 'skipped' }] : [];
   const errors = (result.errors ?? []).map(failureFrom);
   const failed = result.state === 'fail';
   const failures = Math.min((result.retryCount ?? 0) + Number(failed), errors.length);

@@ -17,10 +17,11 @@ class Names {
   /**
    * @param {string} root
    * @param {JunitOptions} junit
+   * @param {number} major Vitest's version. The template came with 3, and the plain class name went with 4.
    */
-  constructor(root, junit) {
+  constructor(root, { classname, classnameTemplate }, major) {
     this.#root = root;
-    this.#junit = junit;
+    this.#junit = { classname: major < 4 ? classname : undefined, classnameTemplate: major >= 3 ? classnameTemplate : undefined };
   }
 
   /**
@@ -55,7 +56,7 @@ class Names {
     /** @type {(task: Task, titles: string[]) => void} */
     const visit = (task, titles) => {
       if (task.tasks) return task.tasks.forEach((child) => visit(child, [...titles, child.name]));
-      const id = idOf(titles);
+      const id = idOf(titles.join(' > '));
       const name = titles.reduce((above, title) => (above ? `${above} > ${title}` : title), '');
       tests.set(task, { key: keyStart + id, id, line: task.location?.line, name, tags: task.tags, ...common });
     };

@@ -19,6 +19,8 @@ class Recorder {
   #stopped = false;
   /** @type {Map<Task, {errors: number, note?: string}>} the failures that `run` has heard of; excused ones have a note */
   #told = new Map();
+  /** @type {WeakSet<File>} */
+  #planned = new WeakSet();
 
   /**
    * @param {Vitest} vitest
@@ -75,7 +77,7 @@ class Recorder {
    * @returns {string | undefined} a note for the output, if the failure is excused
    */
   #ask(test, result) {
-    const facts = this.#names.testsIn(test.file).get(test);
+    const facts = this.#plan(test.file).get(test);
     if (!facts) throw new Error(`${test.name} is not among the tests of its file`);
     // A rerun goes by titles, and so may take in a namesake, whose first result stands.
     if (!isSelected(this.#selection, facts)) return "not part of Flakeward's rerun";
@@ -122,7 +124,7 @@ class Recorder {
   /** @param {File} file */
   #tellFile(file) {
     const path = relative('.', file.filepath);
-    for (const [test, facts] of this.#names.testsIn(file)) {
+    for (const [test, facts] of this.#plan(file)) {
       if (this.#told.has(test) || !isSelected(this.#selection, facts)) continue;
       this.#tell(facts, attemptsOf(test));
       // A forbidden `.only` or a type error is no flake, so no rule may cover it.
@@ -135,11 +137,25 @@ class Recorder {
   }
 
   /**
+   * Plans a whole file at once, since `run` numbers namesakes in the order in which it hears of them.
+   * @param {File} file
+   * @returns {Map<Task, Facts>}
+   */
+  #plan(file) {
+    const tests = this.#names.testsIn(file);
+    if (this.#planned.has(file)) return tests;
+    this.#planned.add(file);
+    for (const facts of tests.values()) {
+      if (isSelected(this.#selection, facts)) this.#stream.send({ type: 'test', ...facts });
+    }
+    return tests;
+  }
+
+  /**
    * @param {Facts} facts
    * @param {import('./attempts.cjs').Attempt[]} attempts
    */
   #tell(facts, attempts) {
-    this.#stream.send({ type: 'test', ...facts });
     for (const attempt of attempts) this.#stream.send({ type: 'attempt', key: facts.key, ...attempt });
   }
 

@@ -66,6 +66,8 @@ export interface Config {
 
 export interface Project {
   config: Config;
+  /** Until version 3. */
+  vitenode?: { options: { deps?: { cacheDir?: string } } };
 }
 
 export interface Reporter {
