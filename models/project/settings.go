@@ -75,7 +75,7 @@ var (
 	// repositoryHost is what precedes the path in a web address, a clone address or git@host:path.
 	repositoryHost = regexp.MustCompile(`(?i)^(?:[a-z+]+://[^/]+/|[^/@]+@[^/:]+:|(?:www\.)?(?:github\.com|gitlab\.com|bitbucket\.org)/)`)
 	// repositoryPage keeps owner/name from the address of a page inside a repository.
-	repositoryPage = regexp.MustCompile(`^(?:(.+?)/-|([^/]+/[^/]+)/(?:tree|blob|src|pulls?|issues|actions|commits?|settings))(?:/.*)?$`)
+	repositoryPage = regexp.MustCompile(`^([^/]+/[^/]+)/(?:tree|blob|src|pulls?|issues|actions|commits?|settings)(?:/.*)?$`)
 	repositoryPath = regexp.MustCompile(`^\w[\w.-]*(?:/\.?[\w-][\w.-]*)+$`)
 )
 
@@ -88,7 +88,12 @@ func ParseRepository(text string) (string, error) {
 	if end := strings.IndexAny(path, "?#"); end >= 0 {
 		path = path[:end]
 	}
-	path = strings.TrimSuffix(repositoryPage.ReplaceAllString(strings.Trim(path, "/"), "$1$2"), ".git")
+	path, _, onGitLab := strings.Cut(strings.Trim(path, "/")+"/", "/-/")
+	// On GitLab, and in a path that is typed alone, acme/web/actions is a project in a subgroup.
+	if host := strings.ToLower(repositoryHost.FindString(text)); host != "" && !onGitLab && !strings.Contains(host, "gitlab") {
+		path = repositoryPage.ReplaceAllString(path, "$1")
+	}
+	path = strings.TrimSuffix(strings.TrimSuffix(path, "/"), ".git")
 	if len(path) > maxSettingBytes || !repositoryPath.MatchString(path) {
 		return "", apperr.Invalid("repository", "Enter the repository as owner/name, or paste its address.")
 	}

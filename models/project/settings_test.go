@@ -24,6 +24,11 @@ func TestRepositoriesAsPeoplePasteThem(t *testing.T) {
 		require.NoError(t, err, text)
 		assert.Equal(t, "acme/shop", repository, text)
 	}
+	for _, text := range []string{"acme/web/actions", "https://gitlab.com/acme/web/actions/", "https://git.example.com/acme/web/actions/-/issues"} {
+		repository, err := project.ParseRepository(text)
+		require.NoError(t, err, text)
+		assert.Equal(t, "acme/web/actions", repository, text)
+	}
 	for _, text := range []string{"shop", "acme/", "acme/../admin", "acme/my shop", "https://github.com/acme"} {
 		_, err := project.ParseRepository(text)
 		assert.Error(t, err, text)
