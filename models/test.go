@@ -2,6 +2,7 @@ package models
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -67,9 +68,21 @@ func (t Test) Critical() bool { return t.CriticalAt != nil }
 const SubtestOfParent = `tests.framework = 'go' AND parent.project_id = tests.project_id AND starts_with(tests.name, parent.name || '/')
 	AND strpos(substr(tests.name, length(parent.name)), '` + verdict.Separator + `') = 0`
 
-// TreatedAsCritical holds for a row of tests that is marked critical, or is a Go subtest of one that is. No verdict lets a quarantine cover it.
-const TreatedAsCritical = `(tests.critical_at IS NOT NULL OR tests.framework = 'go' AND
-	EXISTS (SELECT FROM tests parent WHERE parent.critical_at IS NOT NULL AND ` + SubtestOfParent + `))`
+// SharesMarkOfParent holds for a row of tests that is critical if the row named parent is: its Go subtest, or its numbered namesake.
+const SharesMarkOfParent = `(` + SubtestOfParent + ` OR tests.framework NOT IN ('go', 'playwright') AND parent.project_id = tests.project_id
+	AND starts_with(tests.name, parent.name || ' #') AND substr(tests.name, length(parent.name) + 3) ~ '^[0-9]+$')`
+
+// TreatedAsCritical holds for a row of tests that is marked critical, or shares another's mark. No verdict lets a quarantine cover it.
+const TreatedAsCritical = `(tests.critical_at IS NOT NULL OR (tests.framework = 'go' OR tests.name LIKE '% #%') AND
+	EXISTS (SELECT FROM tests parent WHERE parent.critical_at IS NOT NULL AND parent.project_id = tests.project_id AND ` + SharesMarkOfParent + `))`
+
+// Relation says what the test is to one whose critical mark it shares. Go's names have no spaces.
+func (t Test) Relation() string {
+	if strings.Contains(verdict.Title(t.Name), " #") {
+		return "namesake"
+	}
+	return "subtest"
+}
 
 // EffectiveKind returns the kind that people set, else the one that reports imply.
 func (t Test) EffectiveKind() string { return cmp.Or(t.Kind, t.ReportedKind) }

@@ -51,7 +51,7 @@ func (p UnhealthyTest) Reason() string {
 	case BrokenLeftOut:
 		return "Broken tests are taken only with Also Quarantine Broken Tests."
 	case Critical:
-		return "Critical tests and their subtests are never quarantined."
+		return "Critical tests, their subtests and their namesakes are never quarantined."
 	case Inactive:
 		return "It has not run in the last 30 days, or has stopped running."
 	default:

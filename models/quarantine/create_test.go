@@ -251,3 +251,20 @@ func TestAGoSubtestOfACriticalTestIsNeverQuarantined(t *testing.T) {
 	p.Quarantine(subtest)
 	assert.Contains(t, mark(p, parent, true).Want(409).Body, "The subtest")
 }
+
+func TestANumberedNamesakeOfACriticalTestIsNeverQuarantined(t *testing.T) {
+	_, p := start(t, 10)
+	const first, namesake, lookAlike = "cart › row", "cart › row #12", "cart › row #2 again"
+	p.Upload(kit.Outcomes{first: "P", namesake: "P", lookAlike: "P"}, func(r *wire.Run) {
+		for i := range r.Results {
+			r.Results[i].Framework = "jest"
+		}
+	})
+	p.Quarantine(lookAlike)
+	mark(p, first, true).Want(200)
+	assert.Contains(t, try(p, kit.JSON{"test": namesake}).Want(409).Body, "namesake of a critical test")
+
+	mark(p, first, false).Want(200)
+	p.Quarantine(namesake)
+	assert.Contains(t, mark(p, first, true).Want(409).Body, "The namesake")
+}

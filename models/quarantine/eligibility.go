@@ -28,7 +28,8 @@ func (o Obstacle) Explain(test models.Test) string {
 		return fmt.Sprintf("“%s” is already quarantined in this scope. Edit that quarantine instead.", test.Title())
 	case IsCritical:
 		if !test.Critical() {
-			return fmt.Sprintf("“%s” is a subtest of a critical test, so it cannot be quarantined. An admin can remove the mark from that test.", test.Title())
+			return fmt.Sprintf("“%s” is a %s of a critical test, so it cannot be quarantined. An admin can remove the mark from that test.",
+				test.Title(), test.Relation())
 		}
 		return fmt.Sprintf("“%s” is critical, so it cannot be quarantined. An admin can remove the mark.", test.Title())
 	case NotActive:
@@ -57,7 +58,7 @@ func eligibilityOf(db *gorm.DB, projectID int64, now time.Time, testIDs ...int64
 	return e, err
 }
 
-// CriticalAmong returns those of the tests that are critical, or Go subtests of a critical test.
+// CriticalAmong returns those of the tests that are critical, or share the mark of one that is.
 func CriticalAmong(db *gorm.DB, testIDs ...int64) (critical []int64, err error) {
 	err = db.Model(&models.Test{}).Where("id = ANY(?)", models.Array(testIDs)).Where(models.TreatedAsCritical).Pluck("id", &critical).Error
 	return critical, err

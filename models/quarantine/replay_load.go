@@ -25,7 +25,7 @@ const (
 
 type knownTest struct {
 	absence.Place
-	// criticalAt is when it, or the Go test that it is a subtest of, got the mark that it has now.
+	// criticalAt is when it, or the test whose mark it shares, got the mark that it has now.
 	criticalAt *time.Time
 }
 
@@ -65,7 +65,7 @@ func openPeriod(db *gorm.DB, settings []*models.Project, from, until time.Time) 
 
 func knownTests(db *gorm.DB, projectID int64) (map[int64]knownTest, error) {
 	query := db.Raw(`WITH marked AS MATERIALIZED (SELECT project_id, name, critical_at FROM tests WHERE project_id = ? AND critical_at IS NOT NULL)
-		SELECT id, name, path, file, least(critical_at, (SELECT min(critical_at) FROM marked parent WHERE `+models.SubtestOfParent+`))
+		SELECT id, name, path, file, least(critical_at, (SELECT min(critical_at) FROM marked parent WHERE `+models.SharesMarkOfParent+`))
 		FROM tests WHERE project_id = ?`, projectID, projectID)
 	tests := map[int64]knownTest{}
 	var id int64

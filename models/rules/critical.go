@@ -48,7 +48,7 @@ func MarkCritical(tx *models.Tx, access models.Access, test *models.Test, critic
 func admitCritical(tx *models.Tx, test models.Test) error {
 	var held models.Test
 	err := tx.Raw(`SELECT tests.id, tests.name FROM tests parent, quarantines JOIN tests ON tests.id = test_id
-		WHERE parent.id = ? AND quarantines.project_id = parent.project_id AND ? AND (tests.id = parent.id OR `+models.SubtestOfParent+`)
+		WHERE parent.id = ? AND quarantines.project_id = parent.project_id AND ? AND (tests.id = parent.id OR `+models.SharesMarkOfParent+`)
 		ORDER BY tests.name LIMIT 1`, test.ID, models.InForce(tx.Now)).Scan(&held).Error
 	switch {
 	case err != nil:
@@ -56,7 +56,7 @@ func admitCritical(tx *models.Tx, test models.Test) error {
 	case held.ID == test.ID:
 		return apperr.Conflict("“%s” is quarantined. Release it before marking it critical.", test.Title())
 	case held.ID != 0:
-		return apperr.Conflict("The subtest “%s” is quarantined. Release it before marking “%s” critical.", held.Title(), test.Title())
+		return apperr.Conflict("The %s “%s” is quarantined. Release it before marking “%s” critical.", held.Relation(), held.Title(), test.Title())
 	}
 	var marked int64
 	err = tx.Model(&models.Test{}).Where("project_id = ? AND critical_at IS NOT NULL", test.ProjectID).Count(&marked).Error

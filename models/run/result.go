@@ -22,7 +22,7 @@ type Result struct {
 	Unconfirmed bool
 	// Quarantines are those in force now, whatever applied to the run.
 	Quarantines []models.Quarantine
-	// TreatedAsCritical is also set for a Go subtest of a critical test.
+	// TreatedAsCritical is also set for a Go subtest or a numbered namesake of a critical test.
 	TreatedAsCritical bool
 
 	// Group is set for a failure in a list.

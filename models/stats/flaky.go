@@ -25,7 +25,7 @@ type FlakyTest struct {
 	// Test holds the id, name, file, owners, kinds, retries and critical mark.
 	Test        *models.Test
 	Quarantined bool
-	// TreatedAsCritical is also set for a Go subtest of a critical test.
+	// TreatedAsCritical is also set for a Go subtest or a numbered namesake of a critical test.
 	TreatedAsCritical bool
 	// LastRun is the number of the test's newest run in the window, or 0.
 	LastRun     int

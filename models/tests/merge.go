@@ -160,7 +160,7 @@ func (m merger) admit(p pair) error {
 	if len(critical) > 0 {
 		var held string
 		err := m.tx.Raw(`SELECT tests.name FROM tests parent, quarantines JOIN tests ON tests.id = test_id
-			WHERE parent.id IN (?, ?) AND quarantines.project_id = parent.project_id AND ? AND (tests.id = parent.id OR `+models.SubtestOfParent+`)
+			WHERE parent.id IN (?, ?) AND quarantines.project_id = parent.project_id AND ? AND (tests.id = parent.id OR `+models.SharesMarkOfParent+`)
 			ORDER BY tests.name LIMIT 1`, p.old.ID, p.new.ID, models.InForce(m.tx.Now)).Scan(&held).Error
 		if err != nil {
 			return err

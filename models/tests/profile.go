@@ -26,7 +26,7 @@ type Controls struct {
 	Entry
 	// Watch is the actor's, or nil.
 	Watch *watch.Watch
-	// TreatedAsCritical is also set for a Go subtest of a critical test.
+	// TreatedAsCritical is also set for a Go subtest or a numbered namesake of a critical test.
 	TreatedAsCritical bool
 }
 

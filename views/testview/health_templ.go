@@ -25,7 +25,7 @@ const changesShown = 8
 func whyNotTaken(project *models.Project, test tests.Profile) string {
 	switch {
 	case test.TreatedAsCritical:
-		return "Critical tests and their subtests are never quarantined."
+		return "Critical tests, their subtests and their namesakes are never quarantined."
 	case !project.AutoQuarantine:
 		return "Auto-quarantine is off."
 	case test.Health == flakiness.Broken && !project.AutoQuarantineBroken:

@@ -8,7 +8,7 @@ import (
 	"flakeward/internal/core/verdict"
 )
 
-func TestCriticalMarkReachesGoSubtests(t *testing.T) {
+func TestCriticalMarkReachesGoSubtestsAndNumberedNamesakes(t *testing.T) {
 	for _, c := range []struct {
 		marked, test, framework string
 		critical                bool
@@ -21,6 +21,11 @@ func TestCriticalMarkReachesGoSubtests(t *testing.T) {
 		{"ex.com/m › TestB/c", "ex.com/m › TestB", "go", false},
 		{"ex.com", "ex.com/m › TestB", "go", false},
 		{"api › GET", "api › GET/users", "jest", false},
+		{"cart › row", "cart › row #12", "jest", true},
+		{"cart › row", "cart › row #", "jest", false},
+		{"cart › row", "cart › row #2 again", "jest", false},
+		{"cart › row #2", "cart › row", "jest", false},
+		{"cart › row", "cart › row #2", "playwright", false},
 	} {
 		set := verdict.RuleSet{Rules: []verdict.Rule{
 			{Kind: verdict.Critical, Test: c.marked}, {Kind: verdict.Quarantine, Test: c.test, EndsAt: &tomorrow},
