@@ -2,6 +2,7 @@ package runnertest
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"testing"
@@ -52,6 +53,7 @@ func (p *Project) compare(b *testing.B, bare, other []string) (percent, outside 
 		plain, ratios, around = append(plain, without), append(ratios, with/without), append(around, whole-with)
 	}
 	b.ReportMetric(median(plain)*1000, "bare-ms")
+	b.ReportMetric(margin(ratios)*100, "±points")
 	return (median(ratios) - 1) * 100, median(around)
 }
 
@@ -67,3 +69,10 @@ func (p *Project) timed(command []string) (inside, whole float64) {
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// margin returns half the width of the median's 95% confidence interval, which lies between two ranks whatever the distribution.
+func margin(values []float64) float64 {
+	sorted, n := slices.Sorted(slices.Values(values)), float64(len(values))
+	low := max(int(n/2-0.98*math.Sqrt(n)+0.5)-1, 0)
+	return (sorted[len(sorted)-1-low] - sorted[low]) / 2
+}

@@ -12,9 +12,9 @@ const { idMaker } = require('./test-ids.cjs');
 const idStart = (suite) => [...suite.titlePath(), ''].join(' > ');
 
 class Ids {
-  /** @type {Map<string, (title: string) => string>} */
-  #makers = new Map();
-  /** @type {Map<Test, string>} the tests whose titles an earlier one has, with their ids */
+  /** @type {Map<string, Test[]>} by how their ids start */
+  #siblings = new Map();
+  /** @type {Map<Test, string>} the tests whose titles an earlier one in their file has, with their ids */
   numbered = new Map();
 
   /** @param {Suite} suite */
@@ -29,28 +29,21 @@ class Ids {
    */
   add(suite, tests) {
     const start = idStart(suite);
-    let [file, idOf] = [tests[0]?.file, this.#maker(tests[0]?.file, start)];
-    for (const test of tests) {
-      if (test.file !== file) idOf = this.#maker((file = test.file), start);
-      const title = idOf(test.title);
-      if (title !== test.title) this.numbered.set(test, start + title);
+    const siblings = (this.#siblings.get(start) ?? []).concat(tests);
+    this.#siblings.set(start, siblings);
+    if (new Set(siblings.map((test) => test.title)).size === siblings.length) return;
+    for (const file of new Set(tests.map((test) => test.file))) {
+      const idOf = idMaker();
+      for (const test of siblings.filter((sibling) => sibling.file === file)) {
+        const title = idOf(test.title);
+        if (title !== test.title) this.numbered.set(test, start + title);
+      }
     }
   }
 
   /** @param {Test} test */
   of(test) {
     return this.numbered.get(test) ?? idStart(test.parent) + test.title;
-  }
-
-  /**
-   * @param {string | undefined} file
-   * @param {string} start
-   */
-  #maker(file, start) {
-    const key = `${file}\n${start}`;
-    const maker = this.#makers.get(key) ?? idMaker();
-    this.#makers.set(key, maker);
-    return maker;
   }
 }
 

@@ -104,8 +104,9 @@ function enter(vitest, { major, builtIns, folder, selection }) {
  */
 function bailSetup({ vitenode }, { folder, name }) {
   const cacheDir = vitenode?.options.deps?.cacheDir;
-  let file = join(__dirname, 'bail.mjs');
-  if (cacheDir && file.includes(cacheDir)) copyFileSync(file, (file = join(folder, `${name}.mjs`)));
+  const own = join(__dirname, 'bail.mjs');
+  const file = cacheDir && own.includes(cacheDir) ? join(folder, `${name}.mjs`) : own;
+  if (file !== own) copyFileSync(own, file);
   return `${file.replaceAll('\\', '/')}?inline`;
 }
 
