@@ -37,7 +37,14 @@ type Test struct {
 	// NameInReports is set for a namesake within a file, which a report cannot tell from the first.
 	NameInReports string
 	// start is the place of its session in [Account.Runners].
-	start int
+	start    int
+	namesake int
+}
+
+// NameAfter gives the test the name that a report has for it. A namesake keeps its number.
+func (t *Test) NameAfter(reported verdict.Result) {
+	t.Test, t.Title = verdict.CleanName(numbered(reported.Test, t.namesake)), numbered(reported.Title, t.namesake)
+	t.Function = reported.Function
 }
 
 func accountOf(sessions []*session) *Account {
@@ -77,7 +84,7 @@ func (a *Account) add(s *session) {
 			a.Tests = append(a.Tests, Test{
 				Result: result, Excused: counts && last.Excused, Counted: counts && !last.Excused, SkippedAfterExcuse: t.skippedAfterExcuse,
 				Selected:      Selected{Runner: s.runner, File: t.facts.File, ID: t.facts.ID, Key: t.facts.Key},
-				NameInReports: s.nameInReports(t), start: len(a.Runners),
+				NameInReports: s.nameInReports(t), start: len(a.Runners), namesake: t.facts.Namesake,
 			})
 		}
 	}

@@ -188,6 +188,16 @@ func TestReportsBesideAnAdapter(t *testing.T) {
 	}
 }
 
+func TestANamesakeKeepsItsNumberUnderAReportsName(t *testing.T) {
+	p := speak(t, `passes wobbly; say '{"type": "test", "key": "2", "id": "2", "class": "shop", "name": "wobbly", "file": "'"$PWD"'/shop.py"}'
+		say '{"type": "attempt", "key": "2", "status": "failed"}'; cp given.xml out.xml; end 1`)
+	p.Write(runnertest.Files{"given.xml": `<testsuite><testcase classname="cart" name="is wobbly"/>
+		<testcase classname="cart" name="is wobbly"><failure/></testcase></testsuite>`})
+	p.Quarantine("cart › is wobbly")
+	got := p.Flakeward("run", "--report=out.xml", "--", "sh", "runner").Fails("1 failure not quarantined")
+	assert.Equal(t, map[string]verdict.Outcome{"cart › is wobbly": verdict.Passed, "cart › is wobbly #2": verdict.Failed}, got.Outcomes())
+}
+
 func TestAReportedFailureOutlivesANamesakesPass(t *testing.T) {
 	p := speak(t, "passes steady; cp given.xml out.xml; end 1")
 	p.Write(runnertest.Files{"given.xml": `<testsuite><testcase classname="shop" name="steady"><failure/></testcase>

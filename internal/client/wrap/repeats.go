@@ -88,7 +88,7 @@ func (p pairing) repeatsIn(r *report.Report) map[int]bool {
 	for test, i := range renamed {
 		last := lastWord(test.Function)
 		p.unlisted[last] = slices.DeleteFunc(p.unlisted[last], func(other *adapter.Test) bool { return other == test })
-		test.Test, test.Title, test.Function = verdict.CleanName(r.Results[i].Test), r.Results[i].Title, r.Results[i].Function
+		test.NameAfter(r.Results[i])
 		repeated[i] = true
 	}
 	return repeated
