@@ -78,16 +78,17 @@ class Starter:
 
     def _plugins(self, config: pytest.Config, stream: Stream, worker: dict[str, Any]) -> list[object]:
         from .display import Display
+        from .namesakes import Namesakes
         from .outside import Outside
         from .plan import Plan
         from .recorder import Recorder
         from .workers import Workers, greet
 
         if worker:
-            return [Recorder(stream, Plan(config, stream, greet(config)))]
+            return [Namesakes(stream), Recorder(stream, Plan(config, stream, greet(config)))]
         plan = Plan(config, stream)
         if config.pluginmanager.has_plugin("dsession"):
             # No test runs in this process.
             self._environment.restore()
             return [Outside(stream, plan), Display(stream), Workers(stream)]
-        return [Outside(stream, plan), Display(stream), Recorder(stream, plan)]
+        return [Outside(stream, plan), Display(stream), Namesakes(stream), Recorder(stream, plan)]

@@ -7,17 +7,18 @@ import os
 import pytest
 from _pytest.junitxml import bin_xml_escape, mangle_test_address
 
+from .namesakes import NUMBER
 from .stream import Stream, quote
 
 
 def own_id(item: pytest.Item) -> str:
-    """Return the node id without its file, and without the group that xdist may have appended."""
+    """Return the node id without its file, with a namesake's number, and without xdist's group."""
     within = item.nodeid.partition("::")[2] or item.name
     if "@" in within and not within.endswith(item.name) and item.get_closest_marker("xdist_group"):
         before, found, _ = within.rpartition(item.name + "@")
         if found:
-            return before + item.name
-    return within
+            within = before + item.name
+    return f"{within} #{item.stash[NUMBER]}" if NUMBER in item.stash else within
 
 
 class Plan:
@@ -68,7 +69,7 @@ class Plan:
     def skip_whole(self, nodeid: str) -> None:
         """Record a module that skipped itself, which pytest counts as one test."""
         file, _, within = nodeid.partition("::")
-        self._stream.write(self._event(nodeid, nodeid, within or os.path.basename(file), str(self._root / file), 0))
+        self._stream.write(self._event(nodeid, nodeid, within or os.path.basename(file), str(self._root / file)))
         self._stream.send({"type": "attempt", "key": nodeid, "status": "skipped"})
 
     def _describe(self, item: pytest.Item, key: str, *, with_line: bool) -> str:
@@ -76,17 +77,16 @@ class Plan:
         source, index, _ = item.location if with_line else ("", None, "")
         # An inherited test has its line in another file.
         line = index + 1 if index is not None and file.endswith(source.lstrip("./\\")) else 0
-        return self._event(key, item.nodeid, own_id(item), file, line)
+        namesake = f',"namesake":{item.stash[NUMBER]}' if NUMBER in item.stash else ""
+        return self._event(key, item.nodeid, own_id(item), file, f',"line":{line}{namesake}')
 
-    def _event(self, key: str, nodeid: str, test_id: str, file: str, line: int) -> str:
+    def _event(self, key: str, nodeid: str, test_id: str, file: str, numbers: str = "") -> str:
         parent = nodeid.partition("[")[0].rpartition("::")[0]
         name = nodeid[len(parent) + 2 :] if parent else mangle_test_address(nodeid)[-1]
         if not (name.isascii() and name.isprintable()):
             name = bin_xml_escape(name)
         shared = self._shared_fields.get((parent, file)) or self._share(nodeid, parent or nodeid, file)
-        return (
-            f'{{"type":"test","key":{quote(key)},"id":{quote(test_id)},"name":{quote(name)},"line":{line},{shared}}}\n'
-        )
+        return f'{{"type":"test","key":{quote(key)},"id":{quote(test_id)},"name":{quote(name)},{shared}{numbers}}}\n'
 
     def _share(self, nodeid: str, parent: str, file: str) -> str:
         classes = ".".join(self._class_prefix + mangle_test_address(nodeid)[:-1])
