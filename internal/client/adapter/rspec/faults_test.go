@@ -29,6 +29,9 @@ func coverage(settings string) runnertest.Files {
 func TestFaults(t *testing.T) {
 	t.Parallel()
 	const missed = "is below the expected minimum coverage"
+	const noFilters = "filters.clear; add_filter '/usr/'; add_filter '/gems/'"
+	late := coverage(noFilters)
+	late[".rspec"], late["spec/pay_spec.rb"] = "--require plan", "require 'spec_helper'\n"+late["spec/pay_spec.rb"]
 	suite("rspec").Faults(t, map[string]runnertest.Fault{
 		"before suite":   {Files: configure(`config.before(:suite) { fault }`), Says: outside},
 		"after suite":    {Files: configure(`config.after(:suite) { fault }`), Says: outside},
@@ -69,12 +72,17 @@ func TestFaults(t *testing.T) {
 		},
 
 		"minimum coverage":           {Files: coverage(""), Says: missed},
-		"coverage with no filters":   {Files: coverage("filters.clear; add_filter '/usr/'; add_filter '/gems/'"), Says: missed},
+		"coverage with no filters":   {Files: coverage(noFilters), Says: missed},
+		"coverage from a spec file":  {Files: late, Says: missed},
 		"rake task after the specs":  {Command: []string{"rake", "spec", "lint"}, Says: outside},
 		"after suite behind bundler": {Files: configure(`config.after(:suite) { fault }`), Command: []string{"bundle", "exec", "rspec"}, Says: outside},
 
 		"namesake in another file":  {Files: runnertest.Files{"spec/pay_spec.rb": `RSpec.describe('cart') { it('wobbly') { fault } }`}, Says: uncovered},
 		"namesake in the same file": {Files: cart(`it('wobbly') { wobble }; it('wobbly') { fault }`), Says: uncovered},
+		"namesake but for a space":  {Files: cart(`it('wobbly') { wobble }; it('wobbly ') { fault }`), Says: uncovered},
+		"namesake but for a space, beside a generated name": {
+			Files: cart(`it('wobbly') { wobble }; it('wobbly ') { fault }; it { expect(1).to eq(1) }`), Says: uncovered,
+		},
 		"shared example in another group": {
 			Files: cart(`shared_examples('a queue') { it('wobbly') { act } }
 				def act = wobble

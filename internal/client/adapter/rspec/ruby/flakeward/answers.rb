@@ -18,7 +18,7 @@ module FlakewardAdapter
       (PATIENCE_SECONDS / PAUSE_SECONDS).to_i.times do
         return objects(line).first if (line << file.read).end_with?("\n")
 
-        Stream::SLEEP.call(PAUSE_SECONDS)
+        SLEEP.call(PAUSE_SECONDS)
       end
       nil
     end

@@ -1,19 +1,23 @@
 # frozen_string_literal: true
 
 require_relative 'hooks'
-require_relative 'plan'
-require_relative 'session'
-require_relative 'stream'
-require_relative 'text'
 
 # Opens and ends sessions, and keeps the adapter's own errors away from the suite.
 module FlakewardAdapter
   KNOWN_VERSIONS = /\A3\.([6-9]|\d\d)\./.freeze
 
-  # Most runs need none of these.
+  # Taken before a suite can replace it.
+  SLEEP = Kernel.method(:sleep)
+
+  # Few runs need all of these, and none before its spec files are loaded.
   autoload :Answers, File.join(__dir__, 'answers.rb')
+  autoload :Attempts, File.join(__dir__, 'attempts.rb')
   autoload :Errors, File.join(__dir__, 'errors.rb')
   autoload :Names, File.join(__dir__, 'names.rb')
+  autoload :Plan, File.join(__dir__, 'plan.rb')
+  autoload :Session, File.join(__dir__, 'session.rb')
+  autoload :Stream, File.join(__dir__, 'stream.rb')
+  autoload :Text, File.join(__dir__, 'text.rb')
 
   class << self
     # @return [Names]
@@ -38,15 +42,19 @@ module FlakewardAdapter
       prepare_rerun
       hide_from_coverage
       Hooks.install
-    rescue StandardError => e
+    rescue StandardError, LoadError => e
       give_up(e)
     end
 
     # @param reporter [RSpec::Core::Reporter]
     # @return [void]
     def open_session(reporter)
-      @session ||= Session.new(Stream.new(@folder), reporter) if @folder && !RSpec.configuration.dry_run?
-    rescue StandardError => e
+      return if @session || !@folder || RSpec.configuration.dry_run?
+
+      # A spec file may have started SimpleCov by now.
+      hide_from_coverage
+      @session = Session.new(Stream.new(@folder), reporter)
+    rescue StandardError, LoadError => e
       give_up(e)
     end
 
@@ -95,7 +103,7 @@ module FlakewardAdapter
       stream = @session ? @session.stream : Stream.new(@folder)
       stream.close(Text.object(type: 'fault', message: error.message))
       nil
-    rescue StandardError
+    rescue StandardError, LoadError
       # flakeward has gone, or takes the missing end for a crash.
       nil
     ensure

@@ -59,7 +59,7 @@ module FlakewardAdapter
       # @param reporter [RSpec::Core::Reporter]
       # @return [Boolean]
       def fail_with_exception(reporter, *)
-        FlakewardAdapter.with_session(reporter) { |session| session.blame_context(self) }
+        FlakewardAdapter.with_session(reporter) { |session| session.attempts.blame_context(self) }
         super
       end
 

@@ -28,9 +28,9 @@ module FlakewardAdapter
     end
 
     # @param example [RSpec::Core::Example]
-    # @return [Integer] 1, or more if an earlier example in its file has the same name
+    # @return [Integer] its place among the examples of its name, or 0 to leave that to flakeward
     def number(example)
-      @numbers.fetch(example, 1)
+      @numbers.fetch(example, 0)
     end
 
     # Numbers an example that has generated its description. It comes after those that were given that one,

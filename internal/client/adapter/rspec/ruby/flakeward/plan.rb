@@ -27,17 +27,8 @@ module FlakewardAdapter
     # @return [Integer]
     def key(example)
       key = @keys[example] ||= @ids.push(FlakewardAdapter.names.id(example)).size - 1
-      rename(example, key) unless @descriptions[key].equal?(example.full_description)
+      rename(example, key) unless @descriptions[key] == example.metadata[:full_description]
       key
-    end
-
-    # @param examples [Array<RSpec::Core::Example>]
-    # @return [Array<Integer>] what {#key} gives for each
-    def keys(examples)
-      keys = @keys.values_at(*examples)
-      return keys if keys.all? && @descriptions.values_at(*keys) == titles(examples)
-
-      examples.map { |example| key(example) }
     end
 
     private
@@ -47,7 +38,7 @@ module FlakewardAdapter
     # @return [void]
     def rename(example, key)
       renumbered = @descriptions[key] ? FlakewardAdapter.names.renumber(example) : []
-      @descriptions[key] = example.full_description
+      @descriptions[key] = example.full_description.dup
       [example, *renumbered].uniq.each { |renamed| describe(renamed) }
     end
 

@@ -4,8 +4,6 @@ module FlakewardAdapter
   # One session's side of the adapter protocol.
   class Stream
     BUFFER_BYTES = 16_384
-    # Taken before a suite can replace it.
-    SLEEP = Kernel.method(:sleep)
 
     # @param folder [String]
     def initialize(folder)

@@ -37,8 +37,9 @@ module FlakewardAdapter
     # @param texts [Array<String>] at least one, all printable
     # @return [String] a JSON list
     def list(texts)
-      texts = texts.map { |text| escape(text) } if texts.join.count('"\\').positive?
-      %(["#{texts.join('","')}"])
+      inside = texts.join('","')
+      inside = texts.map { |text| escape(text) }.join('","') if inside.count('"\\') > 2 * (texts.size - 1)
+      %(["#{inside}"])
     end
 
     # @param numbers [Array<Integer>] at least one
