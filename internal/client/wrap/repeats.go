@@ -86,12 +86,23 @@ func (p pairing) repeatsIn(r *report.Report) map[int]bool {
 		return repeated
 	}
 	for test, i := range renamed {
-		last := lastWord(test.Function)
-		p.unlisted[last] = slices.DeleteFunc(p.unlisted[last], func(other *adapter.Test) bool { return other == test })
-		test.NameAfter(r.Results[i])
+		p.rename(test, r.Results[i], renamed)
 		repeated[i] = true
 	}
 	return repeated
+}
+
+// rename includes the test's namesakes that have no result of their own, as a report may read them all as one.
+func (p pairing) rename(test *adapter.Test, reported verdict.Result, paired map[*adapter.Test]int) {
+	last, name := lastWord(test.Function), cmp.Or(test.NameInReports, test.Test)
+	p.unlisted[last] = slices.DeleteFunc(p.unlisted[last], func(other *adapter.Test) bool {
+		_, isPaired := paired[other]
+		follows := other == test || !isPaired && other.Path == test.Path && cmp.Or(other.NameInReports, other.Test) == name
+		if follows {
+			other.NameAfter(reported)
+		}
+		return follows
+	})
 }
 
 // closest returns the free test that ends in the result's title, or the other way round, and shares most words with it.
