@@ -7,6 +7,9 @@ import (
 	"time"
 )
 
+// pipeSize holds what go test -json writes during a few pauses of [Paced]. It is no more, since Linux limits each user's total.
+const pipeSize = 256 << 10
+
 // outlet carries one of a command's streams to a writer. It takes the place of os/exec's own copying,
 // whose pipe wakes this program for every write, even while it does not read.
 type outlet struct {
@@ -23,11 +26,13 @@ func openOutlet(to io.Writer) (*outlet, error) {
 	if err != nil {
 		return nil, err
 	}
+	growPipe(from)
 	o := &outlet{inlet: inlet, ended: make(chan struct{}), to: to}
 	go func() {
 		defer close(o.ended)
 		defer from.Close()
-		_, _ = io.Copy(o, from) // The command learns of an error from the closed pipe.
+		// The command learns of an error from the closed pipe. A file would bring its own, smaller buffer.
+		_, _ = io.CopyBuffer(o, struct{ io.Reader }{from}, make([]byte, pipeSize))
 	}()
 	return o, nil
 }
@@ -39,6 +44,12 @@ func (o *outlet) Write(text []byte) (int, error) {
 		return 0, os.ErrClosed
 	}
 	return o.to.Write(text)
+}
+
+// awaitWrite returns once the write that is under way, if any, has ended.
+func (o *outlet) awaitWrite() {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
 }
 
 // close waits for the stream's end, at most until a deadline. Nothing is written afterwards.
@@ -75,7 +86,11 @@ func openOutlets(command *Command) (all outlets, err error) {
 	return all, nil
 }
 
+// close starts the grace once no write is under way. The next read empties the pipe, so a slow writer loses nothing of the command's.
 func (all outlets) close(grace time.Duration) {
+	for _, o := range all {
+		o.awaitWrite()
+	}
 	deadline := time.Now().Add(grace)
 	for _, o := range all {
 		o.close(deadline)
