@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"strconv"
-	"strings"
 )
 
 // Event is one line of go test -json.
@@ -16,65 +15,79 @@ type Event struct {
 	Elapsed                 float64
 }
 
-// ParseEvent returns the zero Event for a line that is not one.
-func ParseEvent(line []byte) Event {
-	if !bytes.HasPrefix(bytes.TrimLeft(line, " \t\r\n"), []byte("{")) {
-		return Event{}
-	}
-	if e, ok := parseRoutine(string(line)); ok {
+// Parser reads events. Each shares the names of the one before, as fresh memory is much of what a line costs.
+type Parser struct{ pkg, test string }
+
+// Parse returns the zero Event for a line that is not one.
+func (p *Parser) Parse(line []byte) Event {
+	if e, ok := p.parseRoutine(line); ok {
 		return e
 	}
 	var e Event
-	if json.Unmarshal(line, &e) != nil {
+	if !bytes.HasPrefix(bytes.TrimLeft(line, " \t\r\n"), []byte("{")) || json.Unmarshal(line, &e) != nil {
 		return Event{}
 	}
 	return e
 }
 
 // parseRoutine reads the four lines that go writes for each test many times faster than encoding/json, and refuses any other form.
-func parseRoutine(line string) (e Event, ok bool) {
-	line, _ = cutText(line, `{"Time":"`, new(string))
-	line, ok = cutText(line, `,"Action":"`, &e.Action)
-	line, _ = cutText(line, `,"Package":"`, &e.Package)
-	line, _ = cutText(line, `,"Test":"`, &e.Test)
-	line, _ = cutText(line, `,"Output":"`, &e.Output)
-	line, _ = cutText(line, `,"OutputType":"`, &e.OutputType)
-	line = cutSeconds(line, &e.Elapsed)
-	return e, ok && line == "}\n"
+func (p *Parser) parseRoutine(line []byte) (e Event, ok bool) {
+	time, line := cutText(line, `{"Time":"`)
+	action, line := cutText(line, `,"Action":"`)
+	pkg, line := cutText(line, `,"Package":"`)
+	test, line := cutText(line, `,"Test":"`)
+	output, line := cutText(line, `,"Output":"`)
+	outputType, line := cutText(line, `,"OutputType":"`)
+	e.Elapsed, line = cutSeconds(line)
+	if time == nil || string(line) != "}\n" {
+		return e, false
+	}
+	p.pkg, p.test = decode(pkg, p.pkg), decode(test, p.test)
+	e.Action, e.Package, e.Test = decode(action, "output"), p.pkg, p.test
+	e.Output, e.OutputType = decode(output, ""), decode(outputType, "frame")
+	return e, true
 }
 
 // cutText takes a field off the line if it comes next, and is ASCII with no escape but a line break at its end.
-func cutText(line, start string, value *string) (string, bool) {
-	rest, found := strings.CutPrefix(line, start)
+func cutText(line []byte, start string) (text, after []byte) {
+	rest, found := bytes.CutPrefix(line, []byte(start))
 	if !found {
-		return line, false
+		return nil, line
 	}
 	end := 0
 	for end < len(rest) && rest[end] >= ' ' && rest[end] <= '~' && rest[end] != '"' && rest[end] != '\\' {
 		end++
 	}
-	if after, ends := strings.CutPrefix(rest[end:], `"`); ends {
-		*value = rest[:end]
-		return after, true
+	if bytes.HasPrefix(rest[end:], []byte(`\n`)) {
+		end += len(`\n`)
 	}
-	if after, ends := strings.CutPrefix(rest[end:], `\n"`); ends {
-		*value = rest[:end] + "\n"
-		return after, true
+	if end == len(rest) || rest[end] != '"' {
+		return nil, line
 	}
-	return line, false
+	return rest[:end], rest[end+1:]
+}
+
+// decode returns what cutText found, without a copy if it is the likely value.
+func decode(text []byte, likely string) string {
+	if start, ends := bytes.CutSuffix(text, []byte(`\n`)); ends {
+		return string(start) + "\n"
+	}
+	if string(text) == likely {
+		return likely
+	}
+	return string(text)
 }
 
 // cutSeconds takes the last field off the line, if that is the elapsed time.
-func cutSeconds(line string, value *float64) string {
-	rest, found := strings.CutPrefix(line, `,"Elapsed":`)
-	number := strings.TrimSuffix(rest, "}\n")
-	if !found || strings.Trim(number, "0123456789.") != "" || !json.Valid([]byte(number)) {
-		return line
+func cutSeconds(line []byte) (seconds float64, after []byte) {
+	rest, found := bytes.CutPrefix(line, []byte(`,"Elapsed":`))
+	number := bytes.TrimSuffix(rest, []byte("}\n"))
+	if !found || len(bytes.Trim(number, "0123456789.")) > 0 || !json.Valid(number) {
+		return 0, line
 	}
-	seconds, err := strconv.ParseFloat(number, 64)
+	seconds, err := strconv.ParseFloat(string(number), 64)
 	if err != nil {
-		return line
+		return 0, line
 	}
-	*value = seconds
-	return rest[len(number):]
+	return seconds, rest[len(number):]
 }

@@ -17,7 +17,7 @@ var routineEvents = []string{
 
 func TestRoutineEventsTakeTheShortWay(t *testing.T) {
 	for _, line := range routineEvents {
-		_, ok := parseRoutine(line + "\n")
+		_, ok := new(Parser).parseRoutine([]byte(line + "\n"))
 		assert.True(t, ok, line)
 	}
 }
@@ -27,7 +27,7 @@ func FuzzEventsAreReadAsJSON(f *testing.F) {
 		"", "null", "ok shop", ` {"action":"fail"}`, eventStart + `"fail"`, eventStart + `"pass","Action":"fail"}`,
 		eventStart + `"output","Output":"a\\n"}`, eventStart + `"output","Output":"\"\u003c\n\n"}`, eventStart + "\"run\",\"Test\":\"\xff\"}",
 		eventStart + `"pass","Elapsed":01}`, eventStart + `"pass","Elapsed":1e3}`, eventStart + `"pass","Elapsed":}`,
-		eventStart + `"fail","Elapsed":0,"FailedBuild":"shop"}`, eventStart + `"pass"}` + eventStart + `"fail"}`,
+		eventStart + `"fail","Elapsed":0,"FailedBuild":"shop"}`, eventStart + `"pass"}` + eventStart + `"fail"}`, `,"Action":"pass"}`, `}`,
 	}, routineEvents...) {
 		f.Add([]byte(line + "\n"))
 	}
@@ -36,6 +36,8 @@ func FuzzEventsAreReadAsJSON(f *testing.F) {
 		if json.Unmarshal(line, &want) != nil {
 			want = Event{}
 		}
-		assert.Equal(t, want, ParseEvent(line))
+		var parser Parser
+		parser.Parse([]byte(routineEvents[0] + "\n"))
+		assert.Equal(t, want, parser.Parse(line))
 	})
 }

@@ -24,6 +24,7 @@ type Stream struct {
 	echo     io.Writer
 	limit    record.Limit
 	partial  []byte
+	parser   Parser
 	seen     bool
 	report   record.Report
 	indexes  map[string]int
@@ -100,7 +101,7 @@ var (
 func (s *Stream) flush() {
 	line := s.partial
 	s.partial = s.partial[:0]
-	switch e := ParseEvent(bytes.TrimPrefix(line, []byte("\ufeff"))); {
+	switch e := s.parser.Parse(bytes.TrimPrefix(line, []byte("\ufeff"))); {
 	case e.Action != "":
 		s.seen = true
 		s.handle(e)

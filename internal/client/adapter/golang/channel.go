@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"time"
 
 	"flakeward/internal/client/adapter"
@@ -30,6 +28,8 @@ type channel struct {
 	events          *bufio.Writer
 	answers         *bufio.Reader
 	unanswered      bool
+	// joined is set when the session is that of an earlier go test.
+	joined bool
 }
 
 // openChannel starts a session, or joins the one that is named.
@@ -44,7 +44,7 @@ func openChannel(folder, session string) (*channel, error) {
 		return nil, errors.Join(err, answers.Close())
 	}
 	c := &channel{
-		folder: folder, session: cmp.Or(session, name), files: []*os.File{events, answers},
+		folder: folder, session: cmp.Or(session, name), joined: session != "", files: []*os.File{events, answers},
 		events: bufio.NewWriterSize(events, 64<<10), answers: bufio.NewReader(answers),
 	}
 	c.send(adapter.Event{Type: "start", Protocol: adapter.Protocol, Runner: record.Go, Session: session})
@@ -53,31 +53,6 @@ func openChannel(folder, session string) (*channel, error) {
 
 // send keeps any error for the next flush.
 func (c *channel) send(e adapter.Event) { _ = json.NewEncoder(c.events).Encode(e) }
-
-// sendTexts is send for an event of plain texts, given as names and values in turn, and a duration.
-// Every test needs two, after its package has ended, and encoding/json takes ten times as long.
-func (c *channel) sendTexts(durationMS float64, fields ...string) {
-	line := append(c.events.AvailableBuffer(), '{')
-	for field := range slices.Chunk(fields, 2) {
-		line = append(appendText(line, field[0]), ':')
-		line = append(appendText(line, field[1]), ',')
-	}
-	line = line[:len(line)-1]
-	if durationMS > 0 {
-		line = strconv.AppendFloat(append(line, `,"duration_ms":`...), durationMS, 'f', -1, 64)
-	}
-	_, _ = c.events.Write(append(line, "}\n"...))
-}
-
-func appendText(line []byte, text string) []byte {
-	for i := range len(text) {
-		if b := text[i]; b < ' ' || b > '~' || b == '"' || b == '\\' {
-			quoted, _ := json.Marshal(text) // Any string can be encoded.
-			return append(line, quoted...)
-		}
-	}
-	return append(append(append(line, '"'), text...), '"')
-}
 
 func (c *channel) ask(key string, failure []adapter.Error) (answer adapter.Answer) {
 	if c.unanswered {

@@ -31,6 +31,7 @@ type execution struct {
 	builds   map[string]*gotest.Transcript
 	errors   []verdict.Error
 	exit     process.Exit
+	parser   gotest.Parser
 }
 
 var (
@@ -63,7 +64,7 @@ func (s *session) execute(args []string, x *execution) error {
 }
 
 func (x *execution) take(text []byte) {
-	l := line{raw: text, event: gotest.ParseEvent(text)}
+	l := line{raw: text, event: x.parser.Parse(text)}
 	switch e := l.event; {
 	case e.Action == "" && complaint.Match(text):
 		x.errors = append(x.errors, verdict.Error{Message: string(text)})

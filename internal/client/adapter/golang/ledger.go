@@ -49,7 +49,7 @@ func (s *session) newLedger(c *command, p *packageRun) *ledger {
 func (l *ledger) add(t *testRun) *attempt {
 	if !l.planned[t.name] {
 		l.planned[t.name] = true
-		l.channel.sendTexts(0, "type", "test", "key", l.key(t), "id", t.name, "file", l.source.folder, "class", l.first.name, "name", t.name)
+		l.channel.send(adapter.Event{Type: "test", Key: l.key(t), ID: t.name, File: l.source.folder, Class: l.first.name, Name: t.name})
 	}
 	a := l.byID[t.testID]
 	if a == nil {
@@ -141,8 +141,6 @@ func (l *ledger) report() {
 		case fails && left == 0:
 		case a.failed():
 			l.send(a, adapter.Event{Status: verdict.StatusPassed})
-		case a.properties == nil:
-			l.channel.sendTexts(a.seconds*1000, "type", "attempt", "key", l.key(a.testRun), "status", string(a.status))
 		default:
 			l.send(a, adapter.Event{Status: a.status})
 		}

@@ -18,7 +18,8 @@ type packageRun struct {
 	name  string
 	tests []*testRun
 	open  map[string]*testRun
-	turns map[string]int
+	// latest holds each test's last execution.
+	latest map[string]*testRun
 	// output is what was written outside the tests.
 	output gotest.Transcript
 	// last is the event that ended it, if any did.
@@ -38,6 +39,8 @@ type testID struct {
 // testRun is one execution of a test.
 type testRun struct {
 	testID
+	// number counts the package's tests from 0, and is the same in all of a test's executions.
+	number              int
 	parent, lastChild   *testRun
 	paused, childFailed bool
 	// status is empty until the test ends.
@@ -50,7 +53,7 @@ type testRun struct {
 }
 
 func newPackageRun(name string) *packageRun {
-	return &packageRun{name: name, open: map[string]*testRun{}, turns: map[string]int{}}
+	return &packageRun{name: name, open: map[string]*testRun{}, latest: map[string]*testRun{}}
 }
 
 func (t *testRun) failed() bool { return t.status == verdict.StatusFailed }
@@ -110,7 +113,10 @@ func (p *packageRun) takeOwn(e gotest.Event) {
 }
 
 func (p *packageRun) begin(name string) *testRun {
-	t := &testRun{testID: testID{name, p.turns[name]}}
+	t := &testRun{testID: testID{name: name}, number: len(p.latest)}
+	if earlier := p.latest[name]; earlier != nil {
+		t.turn, t.number = earlier.turn+1, earlier.number
+	}
 	for ancestor := range gotest.Ancestors(name) {
 		// One that has ended or is waiting can only be a sibling, whose name this one's starts with.
 		if parent := p.open[ancestor]; parent != nil && !parent.paused {
@@ -118,7 +124,7 @@ func (p *packageRun) begin(name string) *testRun {
 			break
 		}
 	}
-	p.turns[name]++
+	p.latest[name] = t
 	p.tests, p.open[name], p.summedUp = append(p.tests, t), t, time.Time{}
 	return t
 }

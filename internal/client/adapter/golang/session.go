@@ -144,7 +144,7 @@ func (s *session) runSelected() {
 
 // run starts go test once in the user's sight, accounts for all that it did, and returns the packages that it started.
 func (s *session) run(c *command, packages []string) map[string]*packageRun {
-	x := &execution{show: s.display.show, onPass: func(p *packageRun) { s.newLedger(c, p).report() }}
+	x := &execution{show: s.display.show, onPass: func(p *packageRun) { s.reportPassed(c, p) }}
 	err := s.execute(c.args(packages), x)
 	s.display.finish()
 	if err != nil {

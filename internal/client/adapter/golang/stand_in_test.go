@@ -105,6 +105,23 @@ func TestNamesAndTimesArriveAsTheyAre(t *testing.T) {
 	assert.GreaterOrEqual(t, float64(got.Result("shop/cart › TestFlow/slow").Attempts[0].DurationMS), 30.0)
 }
 
+func TestPassingPackageKeepsSkipsRepeatsAndAttributes(t *testing.T) {
+	p := flaking(t, flow(`
+	t.Run("second", func(t *testing.T) { if !first("seen") { t.Skip() } })
+	t.Run("scored", func(t *testing.T) { t.Attr("score", "0.5") })`))
+	got := p.Run(goTest("-count=3", "./...")...).Passes()
+	statuses := map[string]string{}
+	for _, result := range got.Run.Results {
+		assert.Equal(t, "cart", result.Path)
+		for _, attempt := range result.Attempts {
+			statuses[result.ID] += string(attempt.Status) + " "
+		}
+	}
+	const thrice = "passed passed passed "
+	assert.Equal(t, map[string]string{"TestFlow": thrice, "TestFlow/second": "passed skipped skipped ", "TestFlow/scored": thrice}, statuses)
+	assert.Equal(t, new(0.5), got.Result("shop/cart › TestFlow/scored").Attempts[2].Score)
+}
+
 // One import that Go initializes late would put most of the program's start-up before the stand-in again.
 func TestStandInStartsBeforeTheRestOfTheProgram(t *testing.T) {
 	p := flaking(t, shop())
