@@ -33,7 +33,7 @@ type attempt struct {
 
 func (s *session) newLedger(c *command, p *packageRun) *ledger {
 	l := &ledger{
-		session: s, command: c, first: p, source: &source{module: s.module},
+		session: s, command: c, first: p, source: s.newSource(),
 		byID: make(map[testID]*attempt, len(p.tests)), planned: make(map[string]bool, len(p.tests)),
 	}
 	if len(p.tests) > 0 {

@@ -10,33 +10,63 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"flakeward/internal/core/verdict"
 )
 
 // namedFiles is the package that go makes of files on its command line.
 const namedFiles = "command-line-arguments"
 
-type goPackage struct{ name, folder string }
+type goPackage struct {
+	name, folder string
+	// identifier is what its importers call it.
+	identifier string
+}
 
 // list returns the packages that the command is for, in its order.
-func (s *session) list() ([]goPackage, error) {
-	if s.listed != nil {
-		return s.listed, nil
+func (s *session) list() (_ []goPackage, err error) {
+	if s.listed == nil {
+		s.listed, err = s.goList(s.command.packages)
 	}
-	args := append(s.command.start("list"), "-e", "-find", "-json=false", "-f", "{{.ImportPath}}\t{{.Dir}}")
+	return s.listed, err
+}
+
+// find returns all the packages that have been looked up, by name. One that go cannot find has no folder.
+func (s *session) find(names []string) map[string]goPackage {
+	if s.found == nil {
+		s.found = map[string]goPackage{}
+	}
+	unknown := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return s.found[name].name != "" || name == "testing" })
+	if len(unknown) == 0 {
+		return s.found
+	}
+	packages, err := s.goList(append([]string{"--"}, unknown...))
+	if err != nil {
+		s.fail(verdict.Error{Message: "The helpers of a failed test could not be found\n" + err.Error()})
+	}
+	for _, p := range packages {
+		s.found[p.name] = p
+	}
+	return s.found
+}
+
+func (s *session) goList(patterns []string) (packages []goPackage, err error) {
+	args := append(s.command.start("list"), "-e", "-find", "-json=false", "-f", "{{.ImportPath}}\t{{.Name}}\t{{.Dir}}")
 	for _, f := range s.command.flags {
 		if slices.Contains([]string{"asan", "mod", "modfile", "msan", "overlay", "race", "tags"}, f.name) {
 			args = append(args, f.words...)
 		}
 	}
-	output, err := exec.CommandContext(context.Background(), s.program, slices.Concat(args, s.command.packages)...).Output()
+	output, err := exec.CommandContext(context.Background(), s.program, slices.Concat(args, patterns)...).Output()
 	if failure, exited := errors.AsType[*exec.ExitError](err); exited {
 		return nil, fmt.Errorf("go list failed: %s", failure.Stderr)
 	}
 	for text := range strings.Lines(string(output)) {
-		name, folder, _ := strings.Cut(strings.TrimRight(text, "\r\n"), "\t")
-		s.listed = append(s.listed, goPackage{name, folder})
+		name, rest, _ := strings.Cut(strings.TrimRight(text, "\r\n"), "\t")
+		identifier, folder, _ := strings.Cut(rest, "\t")
+		packages = append(packages, goPackage{name, folder, identifier})
 	}
-	return s.listed, err
+	return packages, err
 }
 
 // folderOf returns a package's folder, or "" if go cannot say. For the module at hand that takes no process.
@@ -77,7 +107,7 @@ func moduleAround(folder string) goPackage {
 	for ; err == nil && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if text, err := os.ReadFile(filepath.Join(folder, "go.mod")); err == nil {
 			if match := moduleLine.FindSubmatch(text); match != nil {
-				return goPackage{string(match[1]), folder}
+				return goPackage{name: string(match[1]), folder: folder}
 			}
 			break
 		}

@@ -25,6 +25,7 @@ type session struct {
 	supervisor *process.Supervisor
 	module     goPackage
 	listed     []goPackage
+	found      map[string]goPackage
 	// selection is not nil in one of Flakeward's reruns.
 	selection []adapter.Selected
 	// code is the exit code of the last go test that failed. It stands only if the session is red.

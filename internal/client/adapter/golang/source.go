@@ -20,13 +20,25 @@ type source struct {
 	positions token.FileSet
 	files     map[string]*sourceFile
 	module    goPackage
-	// declared holds the test code's functions, by folder and name.
-	declared map[string]map[string][]*ast.FuncDecl
+	// find looks packages up by their import paths.
+	find func(paths []string) map[string]goPackage
+	// code is by folder.
+	code   map[string]testCode
+	locals map[*ast.FuncDecl]variables
 }
 
 type sourceFile struct {
-	text string
-	tree *ast.File
+	folder, text string
+	tree         *ast.File
+	// imports is nil until it is needed.
+	imports map[string][]goPackage
+}
+
+func (s *session) newSource() *source {
+	return &source{
+		module: s.module, find: s.find,
+		files: map[string]*sourceFile{}, code: map[string]testCode{}, locals: map[*ast.FuncDecl]variables{},
+	}
 }
 
 // file returns an empty file for one that cannot be read, as a helper's in another package cannot.
@@ -34,13 +46,10 @@ func (s *source) file(name string) *sourceFile {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(s.folder, name)
 	}
-	if s.files == nil {
-		s.files = map[string]*sourceFile{}
-	}
 	if s.files[name] == nil {
 		text, _ := os.ReadFile(name)
 		tree, _ := parser.ParseFile(&s.positions, name, string(text), parser.SkipObjectResolution)
-		s.files[name] = &sourceFile{string(text), tree}
+		s.files[name] = &sourceFile{folder: filepath.Dir(name), text: string(text), tree: tree}
 	}
 	return s.files[name]
 }
@@ -56,6 +65,20 @@ func (s *source) testFiles() (files []*sourceFile) {
 }
 
 func (s *source) line(position token.Pos) int { return s.positions.Position(position).Line }
+
+func (s *source) fileAround(position token.Pos) *sourceFile {
+	return s.file(s.positions.File(position).Name())
+}
+
+// functionAround returns nil outside any.
+func (s *source) functionAround(position token.Pos) *ast.FuncDecl {
+	for _, declaration := range s.fileAround(position).tree.Decls {
+		if function, ok := declaration.(*ast.FuncDecl); ok && function.Pos() <= position && position < function.End() {
+			return function
+		}
+	}
+	return nil
+}
 
 // around returns the nodes that reach over an entry's line, the outermost first.
 func (s *source) around(entry gotest.Entry) (nodes []ast.Node) {
@@ -119,13 +142,17 @@ func (s *source) callsOn(nodes []ast.Node, line int) (calls []*ast.CallExpr) {
 
 var space = regexp.MustCompile(`\s`)
 
+func subtestName(literal *ast.BasicLit) string {
+	text, _ := strconv.Unquote(literal.Value)
+	return space.ReplaceAllString(text, "_")
+}
+
 // namesUnder returns the texts in the test files that, as subtests' names, would start with a name and a slash.
 func (s *source) namesUnder(name string) (names []string) {
 	for _, file := range s.testFiles() {
 		for node := range ast.Preorder(file.tree) {
 			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING && !isImport(file.tree, literal) {
-				text, _ := strconv.Unquote(literal.Value)
-				if text = space.ReplaceAllString(text, "_"); strings.HasPrefix(text, name+"/") {
+				if text := subtestName(literal); strings.HasPrefix(text, name+"/") {
 					names = append(names, text)
 				}
 			}

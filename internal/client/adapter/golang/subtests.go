@@ -3,10 +3,8 @@ package golang
 import (
 	"cmp"
 	"go/ast"
-	"os"
-	"path/filepath"
+	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
 	"flakeward/internal/report/gotest"
@@ -14,8 +12,8 @@ import (
 
 // stoppedBeforeSubtests reports whether a failed test has subtests in its source that it did not get to.
 func (s *source) stoppedBeforeSubtests(t *testRun) bool {
-	bodies := s.functions(t.name)
-	if t.lastChild == nil && slices.ContainsFunc(bodies, func(body *ast.FuncDecl) bool { return s.startsSubtestsFrom(body, 0) }) {
+	bodies, byName := s.bodiesOf(t)
+	if t.lastChild == nil && byName && slices.ContainsFunc(bodies, func(body ast.Node) bool { return s.startsSubtestsFrom(body, 0) }) {
 		return true
 	}
 	return slices.ContainsFunc(s.explain(cmp.Or(t.late, &t.output).Output()).Entries, func(entry gotest.Entry) bool {
@@ -24,7 +22,90 @@ func (s *source) stoppedBeforeSubtests(t *testRun) bool {
 			return false
 		}
 		return s.startsSubtestsFrom(function, entry.Line) ||
-			slices.ContainsFunc(bodies, func(body *ast.FuncDecl) bool { return s.startsSubtestsAfterCalling(body, function) })
+			slices.ContainsFunc(bodies, func(body ast.Node) bool { return s.startsSubtestsAfterCalling(body, function) })
+	})
+}
+
+// bodiesOf returns the functions that a test may be. Unless its name leads to them, they are those of all its
+// parent's subtests whose names are worked out as it runs.
+func (s *source) bodiesOf(t *testRun) (bodies []ast.Node, byName bool) {
+	if t.parent == nil {
+		return asNodes(s.functions(t.name)), true
+	}
+	name := strings.TrimPrefix(t.name, t.parent.name+"/")
+	parents, _ := s.bodiesOf(t.parent)
+	var unnamed []ast.Node
+	for _, parent := range parents {
+		for _, run := range s.runsIn(parent, map[ast.Node]bool{}) {
+			switch literal, isLiteral := run.Args[0].(*ast.BasicLit); {
+			case !isLiteral:
+				unnamed = append(unnamed, s.functionsIn(run.Args[1], map[ast.Node]bool{})...)
+			case subtestName(literal) == name:
+				bodies = append(bodies, s.functionsIn(run.Args[1], map[ast.Node]bool{})...)
+			}
+		}
+	}
+	if len(bodies) == 0 {
+		bodies = asNodes(s.suiteMethods(name, parents))
+	}
+	if len(bodies) == 0 {
+		return unnamed, false
+	}
+	return bodies, true
+}
+
+// runsIn returns the calls with which a function and its helpers start subtests, without those that the subtests make.
+func (s *source) runsIn(function ast.Node, seen map[ast.Node]bool) (runs []*ast.CallExpr) {
+	if seen[function] {
+		return nil
+	}
+	seen[function] = true
+	ast.Inspect(function, func(node ast.Node) bool {
+		call, isCall := node.(*ast.CallExpr)
+		if isCall && s.mayStartSubtest(call) {
+			runs = append(runs, call)
+			return false
+		}
+		if isCall {
+			for _, helper := range s.callees(call) {
+				runs = append(runs, s.runsIn(helper, seen)...)
+			}
+		}
+		return true
+	})
+	return runs
+}
+
+// suiteMethods returns the methods that testify would run under a name, of the types that the parent mentions if there are any.
+func (s *source) suiteMethods(name string, parents []ast.Node) []*ast.FuncDecl {
+	methods := slices.DeleteFunc(s.helpers(s.folder, name), func(f *ast.FuncDecl) bool { return f.Recv.NumFields() == 0 || !strings.HasPrefix(name, "Test") })
+	mentioned := slices.DeleteFunc(slices.Clone(methods), func(f *ast.FuncDecl) bool {
+		suite := rootOf(f.Recv.List[0].Type)
+		return !slices.ContainsFunc(parents, func(parent ast.Node) bool {
+			return contains(parent, func(node ast.Node) bool { return isNamed(node, suite.String()) })
+		})
+	})
+	if len(mentioned) > 0 {
+		return mentioned
+	}
+	return methods
+}
+
+// mayStartSubtest is startsSubtest for a test or a testify suite under any name.
+func (s *source) mayStartSubtest(node ast.Node) bool {
+	call, isCall := node.(*ast.CallExpr)
+	receiver, name := method(node)
+	if !isCall || name != "Run" || len(call.Args) != 2 {
+		return false
+	}
+	function := s.functionAround(call.Pos())
+	return startsSubtest(call) || strings.HasSuffix(receiver, ".T()") || function != nil && contains(function, func(node ast.Node) bool {
+		field, isField := node.(*ast.Field)
+		if !isField || !slices.ContainsFunc(field.Names, func(name *ast.Ident) bool { return name.Name == receiver }) {
+			return false
+		}
+		isSuite := function.Recv.NumFields() > 0 && field == function.Recv.List[0] && strings.HasPrefix(function.Name.Name, "Test")
+		return isSuite || types.ExprString(field.Type) == "*testing.T"
 	})
 }
 
@@ -32,30 +113,30 @@ func (s *source) stoppedBeforeSubtests(t *testRun) bool {
 // counts too, since t.Helper puts its failures there.
 func (s *source) startsSubtestsFrom(function ast.Node, line int) bool {
 	return contains(function, func(node ast.Node) bool {
-		if startsSubtest(node) {
+		if s.mayStartSubtest(node) {
 			return s.line(node.Pos()) > line
 		}
 		call, isCall := node.(*ast.CallExpr)
-		return isCall && s.line(call.End()) >= line && s.leadsTo(call, startsSubtest, map[*ast.FuncDecl]bool{})
+		return isCall && s.line(call.End()) >= line && s.leadsTo(call, s.mayStartSubtest, map[ast.Node]bool{})
 	})
 }
 
 // startsSubtestsAfterCalling reports whether a test starts a subtest after it has called a helper itself.
-func (s *source) startsSubtestsAfterCalling(test *ast.FuncDecl, helper ast.Node) (found bool) {
+func (s *source) startsSubtestsAfterCalling(test, helper ast.Node) (found bool) {
 	ast.Inspect(test, func(node ast.Node) bool {
 		call, isCall := node.(*ast.CallExpr)
-		if isCall && s.leadsTo(call, func(other ast.Node) bool { return other == helper }, map[*ast.FuncDecl]bool{}) {
+		if isCall && s.leadsTo(call, func(other ast.Node) bool { return other == helper }, map[ast.Node]bool{}) {
 			found = found || s.startsSubtestsFrom(test, s.line(call.End()))
 		}
 		_, isClosure := node.(*ast.FuncLit)
-		return !isClosure
+		return !isClosure || node == test
 	})
 	return found
 }
 
-// leadsTo reports whether a call may get to a node, through any number of helpers.
-func (s *source) leadsTo(call *ast.CallExpr, wanted func(ast.Node) bool, seen map[*ast.FuncDecl]bool) bool {
-	return slices.ContainsFunc(s.callees(call), func(helper *ast.FuncDecl) bool {
+// leadsTo reports whether a call may get to a node, through any number of helpers. What a subtest does is not the caller's.
+func (s *source) leadsTo(call *ast.CallExpr, wanted func(ast.Node) bool, seen map[ast.Node]bool) bool {
+	return !s.mayStartSubtest(call) && slices.ContainsFunc(s.callees(call), func(helper ast.Node) bool {
 		if seen[helper] {
 			return false
 		}
@@ -64,69 +145,6 @@ func (s *source) leadsTo(call *ast.CallExpr, wanted func(ast.Node) bool, seen ma
 			inner, isCall := node.(*ast.CallExpr)
 			return wanted(node) || isCall && s.leadsTo(inner, wanted, seen)
 		})
-	})
-}
-
-// callees returns the module's helpers that a call may be of. Without types, it goes by name and number of arguments.
-func (s *source) callees(call *ast.CallExpr) (found []*ast.FuncDecl) {
-	file := s.positions.File(call.Pos()).Name()
-	switch called := withoutTypeArguments(call.Fun).(type) {
-	case *ast.Ident:
-		found = slices.DeleteFunc(s.helpers(filepath.Dir(file), called.Name), func(f *ast.FuncDecl) bool { return f.Recv != nil })
-	case *ast.SelectorExpr:
-		found = slices.DeleteFunc(s.helpers(filepath.Dir(file), called.Sel.Name), func(f *ast.FuncDecl) bool { return f.Recv == nil })
-		for _, spec := range s.file(file).tree.Imports {
-			pkg, _ := strconv.Unquote(spec.Path.Value)
-			if folder := s.module.folderOf(pkg); folder != "" {
-				found = append(found, s.helpers(folder, called.Sel.Name)...)
-			}
-		}
-	}
-	return slices.DeleteFunc(found, func(f *ast.FuncDecl) bool { return !takes(f, len(call.Args)) })
-}
-
-// helpers returns the functions and methods of a name in a folder's test code, which includes any file that imports testing.
-func (s *source) helpers(folder, name string) []*ast.FuncDecl {
-	if s.declared == nil {
-		s.declared = map[string]map[string][]*ast.FuncDecl{}
-	}
-	if s.declared[folder] == nil {
-		s.declared[folder] = map[string][]*ast.FuncDecl{}
-		entries, _ := os.ReadDir(folder)
-		for _, entry := range entries {
-			isTest := strings.HasSuffix(entry.Name(), "_test.go")
-			if filepath.Ext(entry.Name()) != ".go" || isTest && folder != s.folder {
-				continue
-			}
-			file := s.file(filepath.Join(folder, entry.Name()))
-			if !isTest && !strings.Contains(file.text, `"testing"`) {
-				continue
-			}
-			for _, declaration := range file.tree.Decls {
-				if function, ok := declaration.(*ast.FuncDecl); ok {
-					s.declared[folder][function.Name.Name] = append(s.declared[folder][function.Name.Name], function)
-				}
-			}
-		}
-	}
-	return slices.Clone(s.declared[folder][name])
-}
-
-func withoutTypeArguments(function ast.Expr) ast.Expr {
-	switch generic := function.(type) {
-	case *ast.IndexExpr:
-		return generic.X
-	case *ast.IndexListExpr:
-		return generic.X
-	}
-	return function
-}
-
-func takes(function *ast.FuncDecl, arguments int) bool {
-	parameters := function.Type.Params
-	return parameters.NumFields() == arguments || slices.ContainsFunc(parameters.List, func(field *ast.Field) bool {
-		_, isVariadic := field.Type.(*ast.Ellipsis)
-		return isVariadic
 	})
 }
 
