@@ -139,7 +139,10 @@ func (l *listener) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
 		l.line = append(l.line, piece[:min(len(piece), longestRemark-len(l.line))]...)
 		if piece[len(piece)-1] == '\n' {
-			l.output.read(string(l.line))
+			// An event of go test -json holds only what a test printed, and they come by the thousand.
+			if !bytes.HasPrefix(l.line, []byte(`{"Time":"`)) {
+				l.output.read(string(l.line))
+			}
 			l.line = l.line[:0]
 		}
 	}

@@ -278,3 +278,9 @@ func FuzzLook(f *testing.F) {
 		}
 	})
 }
+
+func TestRunnerThatAGoTestStartedIsNotOverheard(t *testing.T) {
+	const complaint = "Vitest caught 2 unhandled errors"
+	assert.Len(t, heard(complaint).Errors(), 1)
+	assert.Empty(t, heard(`{"Time":"2026-01-02T03:04:05Z","Action":"output","Package":"shop","Output":"`+complaint+`\n"}`).Errors())
+}

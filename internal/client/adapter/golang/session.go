@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -52,6 +53,8 @@ func test(program string, c *command, folder string) (int, error) {
 	if err != nil {
 		return become(plain)
 	}
+	// A first collection at 4 MB would take a processor from the tests of even a small package.
+	debug.SetGCPercent(200)
 	s := &session{
 		program: program, command: c, channel: channel, selection: selection, module: moduleAround(c.folder),
 		display: newDisplay(c, os.Stdout, os.Stderr), supervisor: process.Supervise(true),
