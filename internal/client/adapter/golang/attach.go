@@ -2,8 +2,8 @@
 //
 // Go has no hook, so this program stands in for go, first on the PATH. It runs the real go test with -json, and
 // where a failure is excused, proves that nothing hid behind it by running the package again without that test.
-// The other way in, GOFLAGS=-exec, would turn Go's test cache off. Reading -v=test2json would spare go its conversion,
-// but that names a package only after its tests, in a line that a test can print too.
+// The other way in, GOFLAGS=-exec, would turn Go's test cache off. Reading -v=test2json would be no faster, since go
+// still wakes for each line, and that names a package only after its tests, in a line that a test can print too.
 package golang
 
 import (
