@@ -57,7 +57,7 @@ func TestGradle(t *testing.T) {
 	core := measured("core")
 	core.files["build.gradle"] = gradleCoverage
 	p := openGradle(t, quickJVM, core,
-		module{name: "shop", copies: cart},
+		module{name: "shop", copies: cart}, namesakes("twins"),
 		module{name: "names", copies: []string{"NamesTest", "VintageTest"}, files: runnertest.Files{
 			"build.gradle": `dependencies { testImplementation "org.junit.vintage:junit-vintage-engine:${System.getenv('JUNIT')}" }`,
 		}},
@@ -68,7 +68,7 @@ func TestGradle(t *testing.T) {
 		name string
 		run  func(*testing.T, *runnertest.Project)
 	}{
-		{"names", gradleNames}, {"own failures", gradleOwnFailures}, {"faults", gradleFaults},
+		{"names", gradleNames}, {"namesakes", gradleNamesakes}, {"own failures", gradleOwnFailures}, {"faults", gradleFaults},
 		{"caches", gradleCaches}, {"reruns", gradleReruns}, {"wrapper", gradleWrapper},
 	} {
 		t.Run(step.name, func(t *testing.T) { step.run(t, p.In(t)) })
@@ -77,7 +77,9 @@ func TestGradle(t *testing.T) {
 
 func gradleNames(t *testing.T, p *runnertest.Project) {
 	p.Quarantine()
-	checkAgreesWithReports(t, p, p.Run("gradle", ":names:test").Fails(), "names/build/test-results/test/TEST-*.xml")
+	// Gradle 7 does not list a disabled method that would have made tests.
+	checkAgreesWithReports(t, p, p.Run("gradle", ":names:test").Fails(), "names/build/test-results/test/TEST-*.xml",
+		name("names.NamesTest", "disabledParameterized(int)"))
 }
 
 func gradleOwnFailures(t *testing.T, p *runnertest.Project) {

@@ -33,19 +33,22 @@ func TestMavenContract(t *testing.T) {
 	}.Contract(t)
 }
 
+const phrasedReporter = `<statelessTestsetReporter
+implementation="org.apache.maven.plugin.surefire.extensions.junit5.JUnit5Xml30StatelessReporter">
+<usePhrasedTestSuiteClassName>true</usePhrasedTestSuiteClassName><usePhrasedTestCaseMethodName>true</usePhrasedTestCaseMethodName>
+</statelessTestsetReporter>`
+
 func TestMavenNamesAndErrorsAreThoseOfItsReports(t *testing.T) {
 	t.Parallel()
 	copies := []string{"NamesTest", "VintageTest"}
 	modules := []module{
 		{name: "plain", copies: copies, dependencies: vintage},
 		{name: "suffixed", copies: copies[:1], properties: junit5, surefire: "<reportNameSuffix>linux</reportNameSuffix>"},
-		{name: "phrased", copies: copies[:1], properties: junit5, surefire: `<statelessTestsetReporter
-			implementation="org.apache.maven.plugin.surefire.extensions.junit5.JUnit5Xml30StatelessReporter">
-			<usePhrasedTestSuiteClassName>true</usePhrasedTestSuiteClassName><usePhrasedTestCaseMethodName>true</usePhrasedTestCaseMethodName>
-			</statelessTestsetReporter>`},
+		{name: "phrased", copies: copies[:1], properties: junit5, surefire: phrasedReporter},
 	}
 	p := openMaven(t, modules...)
-	checkAgreesWithReports(t, p, p.Run("mvn", "-B", "--fail-at-end", "test").Fails(), surefireReports)
+	// Surefire 2 lists a disabled class, but not its tests.
+	checkAgreesWithReports(t, p, p.Run("mvn", "-B", "--fail-at-end", "test").Fails(), surefireReports, name("plain.DisabledTest", "plain"))
 }
 
 const jacoco = `<plugin><groupId>org.jacoco</groupId><artifactId>jacoco-maven-plugin</artifactId><version>${env.JACOCO}</version>

@@ -144,10 +144,15 @@ func lines(got runnertest.Outcome) (lines []string) {
 	return lines
 }
 
-func checkAgreesWithReports(t *testing.T, p *runnertest.Project, told runnertest.Outcome, reports string) {
+// checkAgreesWithReports takes the one skipped test that the oldest version leaves out of its reports.
+func checkAgreesWithReports(t *testing.T, p *runnertest.Project, told runnertest.Outcome, reports, unlistedByOldest string) {
 	t.Helper()
 	require.Greater(t, len(told.Run.Results), 20, told.Output)
-	assert.ElementsMatch(t, lines(p.Flakeward("upload", "--exit-code=1", reports)), lines(told))
+	want := lines(p.Flakeward("upload", "--exit-code=1", reports))
+	if runnertest.Age() == "oldest" {
+		want = append(want, unlistedByOldest+": skipped")
+	}
+	assert.ElementsMatch(t, want, lines(told))
 }
 
 // checkFaults checks a run of FaultsTest.java.

@@ -39,8 +39,13 @@ public final class Agent {
 
   private static void attach(String option) throws IOException {
     if (option.endsWith(".properties")) {
-      Task.serveInThisJvm(Settings.read(new File(option)));
+      Settings settings = Settings.read(new File(option));
+      Task.serveInThisJvm(settings);
       startPatching();
+      // While we patch, the JVM shows us every class that loads, which takes time.
+      if (settings.isGradle() && Patcher.loadJunit(ClassLoader.getSystemClassLoader())) {
+        stopPatching();
+      }
       return;
     }
     if (folder().isEmpty() || !new File(folder()).isDirectory()) {

@@ -27,6 +27,15 @@ public final class Hooks {
     return enter("narrow", builder.getClass().getClassLoader(), builder);
   }
 
+  /** Notes a test that is filtered out, since it may be the namesake of one that runs. */
+  public static Object leftOut(Object descriptor) {
+    Task task = Task.current();
+    if (task != null && !task.isRunning()) {
+      task.leaveOut(descriptor);
+    }
+    return descriptor;
+  }
+
   /** Puts our listener between the test engines and all other listeners. */
   public static Object listener(Object plan, Object listener) {
     return enter("listen", plan.getClass().getClassLoader(), plan, listener);

@@ -5,16 +5,30 @@ import java.lang.instrument.ClassFileTransformer;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 
-/** Adds calls of {@link Hooks} to three methods, as their classes load. */
+/** Adds calls of {@link Hooks} to four methods, as their classes load. */
 final class Patcher implements ClassFileTransformer {
   private static final String WRAPPER = "org/gradle/wrapper/GradleWrapperMain";
   private static final String GRADLE = "org/gradle/launcher/GradleMain";
   private static final String REQUEST =
       "org/junit/platform/launcher/core/LauncherDiscoveryRequestBuilder";
   private static final String EVENTS = "org/junit/platform/launcher/core/ExecutionListenerAdapter";
+  private static final String DESCRIPTOR =
+      "org/junit/platform/engine/support/descriptor/AbstractTestDescriptor";
   private static final String LISTENER = "org/junit/platform/launcher/TestExecutionListener";
   private static final String SUREFIRE =
       "org/apache/maven/surefire/junitplatform/RunListenerAdapter";
+
+  /** Loads the classes that a test JVM needs patched, and tells whether the loader had all. */
+  static boolean loadJunit(ClassLoader loader) {
+    try {
+      for (String name : new String[] {EVENTS, REQUEST, DESCRIPTOR}) {
+        Class.forName(name.replace('/', '.'), false, loader);
+      }
+      return true;
+    } catch (ClassNotFoundException | LinkageError e) {
+      return false;
+    }
+  }
 
   @Override
   public byte[] transform(
@@ -51,6 +65,8 @@ final class Patcher implements ClassFileTransformer {
       task.setSurefireLoader(loader);
     } else if (REQUEST.equals(name) && task.settings().isRerun()) {
       return new Prologue("build()", "request", REQUEST, 0);
+    } else if (DESCRIPTOR.equals(name)) {
+      return new Prologue("removeFromHierarchy()", "leftOut", DESCRIPTOR, 0);
     } else if (EVENTS.equals(name)) {
       // Some older launchers, such as 1.5, take a subclass of the plan.
       String older = "(Lorg/junit/platform/launcher/core/InternalTestPlan;L" + LISTENER + ";";

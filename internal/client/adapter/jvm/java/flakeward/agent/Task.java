@@ -7,9 +7,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -25,6 +27,7 @@ public final class Task implements Closeable {
   private final Map<ClassLoader, ClassLoader> loaders = new HashMap<>();
   private final Set<String> counted = new HashSet<>();
   private final Map<String, Json> pending = new LinkedHashMap<>();
+  private final List<Object> leftOut = new ArrayList<>();
   private final Thread onExit = new OnExit();
   private Stream stream;
   private volatile ClassLoader surefireLoader;
@@ -75,6 +78,17 @@ public final class Task implements Closeable {
 
   boolean isRunning() {
     return running;
+  }
+
+  synchronized void leaveOut(Object descriptor) {
+    leftOut.add(descriptor);
+  }
+
+  /** Returns the descriptors that filters have taken out of a plan since the last call. */
+  public synchronized List<Object> takeLeftOut() {
+    List<Object> taken = new ArrayList<>(leftOut);
+    leftOut.clear();
+    return taken;
   }
 
   /** Notes a failure that the build tool gets to see. */

@@ -36,7 +36,7 @@ public final class Entry {
     Set<String> wanted = new HashSet<>();
     for (String selected : task.settings().selectedIds()) {
       // Invocations and dynamic tests are not discovered: their method is, and it runs whole.
-      String id = withoutClassInvocations(selected);
+      String id = Place.withoutClassInvocations(selected);
       for (int end = id.indexOf("]/["); end >= 0; end = id.indexOf("]/[", end + 1)) {
         wanted.add(id.substring(0, end + 1));
       }
@@ -45,12 +45,8 @@ public final class Entry {
     PostDiscoveryFilter filter =
         test ->
             FilterResult.includedIf(
-                wanted.contains(withoutClassInvocations(test.getUniqueId().toString())));
+                wanted.contains(Place.withoutClassInvocations(test.getUniqueId().toString())));
     return ((LauncherDiscoveryRequestBuilder) arguments[0]).filters(filter);
-  }
-
-  private static String withoutClassInvocations(String id) {
-    return id.replaceAll("/\\[class-template-invocation:#\\d+]", "");
   }
 
   private static String unknownVersion(Task task) {

@@ -28,7 +28,7 @@ final class Notes {
     try (OutputStream out = new FileOutputStream(settings.notes(), true)) {
       out.write(note.getBytes(UTF_8));
     }
-    if ("Gradle".equals(settings.get("tool"))) {
+    if (settings.isGradle()) {
       // Its older reports drop a skipped test's reason, but keep the output.
       System.err.print(note);
     }

@@ -1,54 +1,44 @@
 package flakeward.junit;
 
-import static org.junit.platform.engine.TestExecutionResult.Status.ABORTED;
 import static org.junit.platform.engine.TestExecutionResult.Status.FAILED;
+import static org.junit.platform.engine.TestExecutionResult.Status.SUCCESSFUL;
 
 import flakeward.agent.Task;
 import flakeward.protocol.Json;
 import flakeward.protocol.Stream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.TestTag;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
 /** Reports one execution of a test plan, and turns excused failures into aborted tests. */
 final class Recorder {
+  private static final String ATTEMPT = Json.event("attempt").fields();
+
   private final Task task;
-  private final TestPlan plan;
   private final Stream stream;
   private final Names names;
-  private final Sources sources;
-  private final Map<String, Node> nodes = new HashMap<>();
+  private final Roster roster;
 
   Recorder(Task task, TestPlan plan) throws IOException, ReflectiveOperationException {
     this.task = task;
-    this.plan = plan;
     stream = task.stream();
-    sources = new Sources(task.settings());
-    boolean isGradle = "Gradle".equals(task.settings().get("tool"));
+    boolean isGradle = task.settings().isGradle();
     names = isGradle ? new GradleNames(task.settings()) : new SurefireNames(task, plan);
-    for (TestIdentifier engine : plan.getRoots()) {
-      announceAll(add(engine, null));
-    }
+    roster = new Roster(task, plan, names);
     stream.flush();
   }
 
   /** Plans a test or container that was registered during the execution. */
   synchronized void plan(TestIdentifier identifier)
       throws IOException, ReflectiveOperationException {
-    if (!nodes.containsKey(identifier.getUniqueId())) {
-      announceAll(add(identifier, nodes.get(identifier.getParentId().orElse(null))));
-      stream.flush();
-    }
+    roster.register(identifier);
+    stream.flush();
   }
 
   synchronized void started(TestIdentifier identifier) {
-    Node node = nodes.get(identifier.getUniqueId());
+    Node node = roster.get(identifier);
     node.startedAt = System.nanoTime();
     if (node.parent == null) {
       task.setRunning(true);
@@ -57,11 +47,13 @@ final class Recorder {
 
   synchronized void skipped(TestIdentifier identifier, String reason)
       throws IOException, ReflectiveOperationException {
-    Node node = nodes.get(identifier.getUniqueId());
+    Node node = roster.get(identifier);
+    roster.cutShort(node);
     if (Skips.isCancelled(reason) || Skips.mayFollowFromFailure(node, false)) {
       leaveUnrun(node);
     } else {
       skipAll(node, true);
+      listSkippedClass(node);
     }
     stream.flush();
   }
@@ -69,29 +61,38 @@ final class Recorder {
   /** Returns the result that the build tool is to see. */
   synchronized TestExecutionResult finished(TestIdentifier identifier, TestExecutionResult result)
       throws IOException, ReflectiveOperationException {
-    Node node = nodes.get(identifier.getUniqueId());
+    Node node = roster.get(identifier);
     if (node.parent == null) {
       task.setRunning(false);
     }
+    if (result.getStatus() == SUCCESSFUL) {
+      passed(node);
+      return result;
+    }
+    roster.cutShort(node);
     TestExecutionResult shown = result;
     if (result.getStatus() == FAILED) {
       shown = failed(node, result);
-    } else if (result.getStatus() == ABORTED && Skips.mayFollowFromFailure(node, true)) {
+    } else if (Skips.mayFollowFromFailure(node, true)) {
       leaveUnrun(node);
-    } else if (result.getStatus() == ABORTED) {
-      skipAll(node, false);
     } else {
-      passed(node);
+      skipAll(node, false);
     }
     node.done = true;
     stream.flush();
     return shown;
   }
 
-  private void passed(Node node) {
+  private void passed(Node node) throws IOException {
+    node.done = true;
     task.passed(node.id);
     if (node.identifier.isTest()) {
       stream.hold(attempt(node, "passed"));
+    }
+    if (node.identifier.isContainer()) {
+      stream.flush();
+    } else {
+      stream.flushSoon();
     }
   }
 
@@ -118,7 +119,7 @@ final class Recorder {
 
   /** Returns the reason to excuse a failure, or null. */
   private String askAbout(Node node, List<Json> errors) throws IOException {
-    String reason = stream.ask(Json.event("ask").with("key", node.id).with("errors", errors));
+    String reason = roster.ask(node, Json.event("ask").with("key", node.id).with("errors", errors));
     // Surefire counts a test as failed if it once failed and never passed.
     boolean tooLate = reason != null && task.wasCounted(node.id);
     if (tooLate || !stream.isAnswered()) {
@@ -138,43 +139,11 @@ final class Recorder {
     task.tellIfFinal(node.id, failure.outsideTests());
   }
 
-  private Node add(TestIdentifier identifier, Node parent) {
-    Node node = new Node(identifier, parent);
-    node.file = sources.find(node.className());
-    nodes.put(node.id, node);
-    if (identifier.isContainer()) {
-      for (TestIdentifier child : plan.getChildren(identifier)) {
-        add(child, node);
-      }
-    }
-    return node;
-  }
-
-  private void announceAll(Node node) throws ReflectiveOperationException {
-    // One of Surefire's reruns has a smaller plan, which could give the test another name.
-    if (node.identifier.isTest() && !task.wasCounted(node.id)) {
-      announce(node);
-    }
-    for (Node child : node.children) {
-      announceAll(child);
-    }
-  }
-
-  private void announce(Node node) throws ReflectiveOperationException {
-    Json test = Json.event("test").with("key", node.id).with("id", node.id);
-    List<String> tags = new ArrayList<>();
-    for (TestTag tag : node.identifier.getTags()) {
-      tags.add(tag.getName());
-    }
-    test.with("file", node.file.getPath()).with("tags", tags.isEmpty() ? null : tags);
-    stream.hold(names.describe(node, test));
-  }
-
-  /** Both tools list a disabled parameterized test or factory as one skipped test. */
+  /** A disabled parameterized test or factory is one skipped test, as in most reports. */
   private void skipAll(Node node, boolean listEmpty) throws ReflectiveOperationException {
     boolean standsForTests = listEmpty && node.children.isEmpty() && node.method() != null;
     if (standsForTests && !node.identifier.isTest()) {
-      announce(node);
+      roster.announce(node, names.of(node));
     }
     if (!node.done && (standsForTests || node.identifier.isTest())) {
       stream.hold(attempt(node, "skipped"));
@@ -182,6 +151,14 @@ final class Recorder {
     node.done = true;
     for (Node child : node.children) {
       skipAll(child, listEmpty);
+    }
+  }
+
+  private void listSkippedClass(Node node) {
+    Name name = node.isClass() ? names.ofSkippedClass(node) : null;
+    if (name != null) {
+      roster.announce(node, name);
+      stream.hold(attempt(node, "skipped"));
     }
   }
 
@@ -195,9 +172,9 @@ final class Recorder {
 
   private static Json attempt(Node node, String status) {
     long nanos = node.startedAt == 0 ? 0 : System.nanoTime() - node.startedAt;
-    return Json.event("attempt")
-        .with("key", node.id)
+    return new Json(ATTEMPT)
+        .withJson("key", node.key)
         .with("status", status)
-        .with("duration_ms", nanos / 1_000_000);
+        .withJson("duration_ms", Long.toString(nanos / 1_000_000));
   }
 }

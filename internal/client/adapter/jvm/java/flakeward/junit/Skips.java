@@ -38,6 +38,13 @@ final class Skips {
     return aborted ? !isJunit || isOrdered(node) : !isSwitchedOff(node);
   }
 
+  /** Tells whether a method is disabled on every machine. */
+  static boolean isDisabled(Node node) {
+    return node.id.contains("[engine:junit-jupiter]")
+        && node.maker() == null
+        && methodHas(classOf(node), node.method().getMethodName(), "Disabled");
+  }
+
   private static boolean isOrdered(Node node) {
     return node.inClass != null && has(classOf(node), ORDER);
   }

@@ -1,7 +1,6 @@
 package flakeward.junit;
 
 import flakeward.agent.Task;
-import flakeward.protocol.Json;
 import flakeward.protocol.Settings;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationHandler;
@@ -56,19 +55,33 @@ final class SurefireNames implements Names, InvocationHandler {
   }
 
   @Override
-  public Json describe(Node test, Json event) throws ReflectiveOperationException {
+  public Name of(Node test) throws ReflectiveOperationException {
     if (!suites.containsKey(test.parent)) {
       suites.put(test.parent, suite(test.parent));
     }
     listener.executionSkipped(test.identifier, "");
     String name = read(lastEntry, "getName");
-    if (isOn("phrasedMethod")) {
+    if (showsDisplayNames()) {
       name = or(read(lastEntry, "getNameText"), name);
     }
-    return event
-        .with("suites", suites.get(test.parent))
-        .with("class", withSuffix(className(lastEntry)))
-        .with("name", name);
+    return new Name(suites.get(test.parent), withSuffix(className(lastEntry)), name);
+  }
+
+  @Override
+  public Name ofSkippedClass(Node skipped) {
+    String name = skipped.className();
+    List<String> suite = Collections.singletonList(withSuffix(name));
+    return isVersion2 ? new Name(suite, withSuffix(name), name) : null;
+  }
+
+  @Override
+  public boolean showsDisplayNames() {
+    return isOn("phrasedMethod");
+  }
+
+  @Override
+  public boolean showsMakers() {
+    return true;
   }
 
   @Override
@@ -85,7 +98,7 @@ final class SurefireNames implements Names, InvocationHandler {
   /** A test lands in the report of the first class to end after it, which may be a nested one. */
   private List<String> suite(Node parent) throws ReflectiveOperationException {
     testSet(parent);
-    Object entry = testSet(firstToEnd(parent.inClass));
+    Object entry = testSet(firstToEnd(parent.reportedClass()));
     if (entry == null) {
       return Collections.emptyList();
     }
@@ -103,7 +116,7 @@ final class SurefireNames implements Names, InvocationHandler {
   private static Node firstToEnd(Node inClass) {
     if (inClass != null) {
       for (Node child : inClass.children) {
-        if (child.isClass()) {
+        if (child.isClass() && !child.isClassInvocation()) {
           return firstToEnd(child);
         }
       }

@@ -11,10 +11,19 @@ import java.util.Map;
  * tests, beside their own version of it.
  */
 public final class Json {
+  private static final int USUAL_LENGTH = 512;
   private static final String ESCAPES = "bfnrt";
   private static final String ESCAPED = "\b\f\n\r\t";
 
-  private final StringBuilder fields = new StringBuilder();
+  private final StringBuilder fields = new StringBuilder(USUAL_LENGTH);
+
+  /** Starts an object with no fields. */
+  public Json() {}
+
+  /** Starts an object with the {@link #fields} of another. */
+  public Json(String fields) {
+    this.fields.append(fields);
+  }
 
   /** Starts an event of the given type. */
   public static Json event(String type) {
@@ -24,10 +33,20 @@ public final class Json {
   /** Adds a text, number, boolean, object or list, unless it is null. */
   public Json with(String name, Object value) {
     if (value != null) {
-      fields.append(fields.length() == 0 ? "\"" : ",\"").append(name).append("\":");
-      append(value);
+      withJson(name, "").append(value);
     }
     return this;
+  }
+
+  /** Adds a value that is written as JSON already. */
+  public Json withJson(String name, String value) {
+    fields.append(fields.length() == 0 ? "\"" : ",\"").append(name).append("\":").append(value);
+    return this;
+  }
+
+  /** Returns the object without its braces. */
+  public String fields() {
+    return fields.toString();
   }
 
   @Override
@@ -37,7 +56,7 @@ public final class Json {
 
   private void append(Object value) {
     if (value instanceof String) {
-      appendText((String) value);
+      fields.append(quote((String) value));
     } else if (value instanceof Collection) {
       String separator = "";
       fields.append('[');
@@ -52,19 +71,20 @@ public final class Json {
     }
   }
 
-  private void appendText(String text) {
+  /** Returns a text as JSON. */
+  public static String quote(String text) {
     char[] chars = text.toCharArray();
+    StringBuilder quoted = new StringBuilder(chars.length + 2).append('"');
     int copied = 0;
-    fields.append('"');
     for (int i = 0; i < chars.length; i++) {
       char c = chars[i];
       if (c < ' ' || c == '"' || c == '\\') {
-        fields.append(chars, copied, i - copied);
-        fields.append(c < 0x10 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
+        quoted.append(text, copied, i);
+        quoted.append(c < 0x10 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
         copied = i + 1;
       }
     }
-    fields.append(chars, copied, chars.length - copied).append('"');
+    return quoted.append(text.substring(copied)).append('"').toString();
   }
 
   /** Reads a flat object, or a list of them. Only texts and {@code true} are kept, as texts. */

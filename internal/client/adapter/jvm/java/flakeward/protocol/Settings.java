@@ -81,6 +81,11 @@ public final class Settings {
     return roots;
   }
 
+  /** Tells whether the build tool is Gradle, and not Maven. */
+  public boolean isGradle() {
+    return "Gradle".equals(get("tool"));
+  }
+
   /** Tells whether only some tests are to be run again. */
   public boolean isRerun() {
     return selection().exists();

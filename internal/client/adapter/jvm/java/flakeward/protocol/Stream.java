@@ -22,10 +22,12 @@ import java.util.concurrent.locks.LockSupport;
 public final class Stream implements Closeable {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
   private static final long PAUSE = TimeUnit.MILLISECONDS.toNanos(1);
+  private static final long BETWEEN_WRITES = TimeUnit.MILLISECONDS.toNanos(10);
 
   private final InputStream answers;
   private final OutputStream events;
   private final StringBuilder held = new StringBuilder();
+  private long flushedAt = System.nanoTime();
   private boolean unanswered;
 
   /** Opens the named stream, and starts it if it is new. A worker names its session. */
@@ -47,7 +49,7 @@ public final class Stream implements Closeable {
 
   /** Keeps an event back until the next one is sent. */
   public synchronized void hold(Json event) {
-    held.append(event).append('\n');
+    held.append('{').append(event.fields()).append("}\n");
   }
 
   /** Writes an event at once. */
@@ -60,6 +62,14 @@ public final class Stream implements Closeable {
   public synchronized void flush() throws IOException {
     events.write(held.toString().getBytes(UTF_8));
     held.setLength(0);
+    flushedAt = System.nanoTime();
+  }
+
+  /** Writes the events that were kept back, unless it has only just written some. */
+  public synchronized void flushSoon() throws IOException {
+    if (System.nanoTime() - flushedAt > BETWEEN_WRITES) {
+      flush();
+    }
   }
 
   /** Returns the reason why a failure is excused, or null if it is not. */
