@@ -133,7 +133,9 @@ func (l *ledger) report() {
 			counted[a.name] = counted[a.name] || !a.excused
 		}
 	}
+	afterExcuse := false
 	for _, a := range l.attempts {
+		afterExcuse = afterExcuse || a.excused
 		switch left, fails := failuresLeft[a.name]; {
 		case a.own:
 			failuresLeft[a.name]--
@@ -142,7 +144,8 @@ func (l *ledger) report() {
 		case a.failed():
 			l.send(a, adapter.Event{Status: verdict.StatusPassed})
 		default:
-			l.send(a, adapter.Event{Status: a.status})
+			// The proof has shown whether a subtest skips without the excused test.
+			l.send(a, adapter.Event{Status: a.status, SelfSkipped: afterExcuse && a.status == verdict.StatusSkipped && a.parent == nil})
 		}
 		if a.failed() {
 			l.channel.leaveTrace(l.first.name, a.name)

@@ -83,3 +83,16 @@ func TestGotestsumsRerunDoesNotHideALaterStep(t *testing.T) {
 	p.Setenv("BREAK=1")
 	p.Run("gotestsum", "--rerun-fails=1", "--packages=./...").Fails("1 failure not quarantined", "total is wrong")
 }
+
+func TestSelfSkips(t *testing.T) {
+	t.Parallel()
+	s := shop()
+	s.Files["cart/cart_test.go"] = source(`var state string
+func TestEarlier(t *testing.T) { t.Skip() }
+func TestWobbly(t *testing.T) { state = "failed"; wobble(t); state = "passed" }
+func TestSteady(t *testing.T) {
+	if map[string]bool{"after a failure": state == "failed", "without a pass": state != "passed", "always": true}[os.Getenv("SKIP")] { t.Skip() }
+	check(t)
+}`)
+	s.SelfSkips(t)
+}

@@ -156,6 +156,22 @@ func TestATestSkippedAfterAnExcusedFailureKeepsTheBuildRed(t *testing.T) {
 	assert.Equal(t, verdict.NotRun, got.Result(name("shop.AssumedStepsTest", "second")).Outcome())
 }
 
+func TestAnAssumptionAfterAnExcusedFailureIsCheckedByARerun(t *testing.T) {
+	t.Parallel()
+	// Jupiter's default order is that of the names' hash codes.
+	p := openMaven(t, module{name: "shop", tests: map[string]string{"PayTest": "static boolean failed;" +
+		test + "void a() { failed = true; throw new AssertionError(); }" +
+		test + "void b() { org.junit.jupiter.api.Assumptions.assumeFalse(failed);" + failsIfBroken + "}" +
+		test + "void c() { org.junit.jupiter.api.Assumptions.assumeTrue(false); }",
+	}})
+	p.Quarantine(name("shop.PayTest", "a"))
+	got := p.Run("mvn", "-B", "test").IsForgiven()
+	assert.Equal(t, verdict.Passed, got.Result(name("shop.PayTest", "b")).Outcome())
+	assert.Equal(t, verdict.Skipped, got.Result(name("shop.PayTest", "c")).Outcome())
+	p.Setenv("BREAK=1")
+	p.Run("mvn", "-B", "test").Fails("1 failure not quarantined", "really broken")
+}
+
 func TestSurefiresOwnRerunsAreAttempts(t *testing.T) {
 	t.Parallel()
 	p := openMaven(t, module{

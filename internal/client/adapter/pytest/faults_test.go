@@ -155,3 +155,24 @@ def test_child(): assert subprocess.run(["pytest", "test_cart.py"], capture_outp
 }
 
 func TestOtherCovers(t *testing.T) { suite("pytest").OtherCovers(t) }
+
+func TestSelfSkips(t *testing.T) {
+	t.Parallel()
+	s := suite("pytest")
+	maps.Copy(s.Files, cart(`state = []
+def test_wobbly(): state.append("failed"); wobble(); state.clear(); state.append("passed")
+@pytest.mark.skip
+def test_later(): pass
+@pytest.mark.skipif(True, reason="no database")
+def test_stored(): pass
+@pytest.mark.xfail
+def test_known(): assert False
+@unittest.skip("old")
+class Old(unittest.TestCase):
+    def test_old(self): pass
+@pytest.mark.skipif(False, reason="no database")
+def test_steady():
+    if {"after a failure": "failed" in state, "without a pass": "passed" not in state, "always": True}.get(os.getenv("SKIP")): pytest.skip()
+    fault()`))
+	s.SelfSkips(t)
+}

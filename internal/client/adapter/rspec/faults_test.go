@@ -1,6 +1,7 @@
 package rspec_test
 
 import (
+	"maps"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -148,4 +149,18 @@ func TestForgivesAnExamplesOwnFailures(t *testing.T) {
 			flaking(t, cart(body)).Run("rspec", "--fail-fast", "--warnings").IsForgiven().Says("0 failures", "excused by Flakeward").Omits("flakeward/adapters")
 		})
 	}
+}
+
+func TestSelfSkips(t *testing.T) {
+	t.Parallel()
+	s := suite("rspec")
+	maps.Copy(s.Files, cart(`state = nil
+		it('wobbly') { state = :failed; wobble; state = :passed }
+		xit('later') {}
+		it('known') { pending; raise }
+		it('steady') do
+			skip if { 'after a failure' => state == :failed, 'without a pass' => state != :passed, 'always' => true }[ENV['SKIP']]
+			fault
+		end`))
+	s.SelfSkips(t)
 }

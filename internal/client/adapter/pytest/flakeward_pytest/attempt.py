@@ -27,6 +27,7 @@ class Attempt:
         self.excuse: str | None = None
         # Whether a plugin such as pytest-rerunfailures dropped the failure, to run the test again.
         self.is_retried = False
+        self.self_skipped = False
         self.teardown: list[Raised] = []
         self._shared_phases: set[str] = set()
         self._grouped: dict[str, str] = {}
@@ -70,6 +71,8 @@ class Attempt:
         if self.errors:
             event.update(status="failed", errors=self.errors, excused=self.is_retried or self.excuse is not None)
             event["output"] = _output(self._sections)
+        if self.self_skipped:
+            event["self_skipped"] = True
         if self._properties:
             event["properties"] = _texts(self._properties)
         return event

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 
 import pytest
 
+from . import skips
 from .attempt import Attempt, is_subtest
 from .blame import has_plain_teardown, watch_teardown
 from .display import excuse
@@ -75,8 +75,8 @@ class Recorder:
                 attempt.note_failure(report)
             elif report.failed and not hasattr(report, "wasxfail"):
                 self._judge(attempt, report)
-            elif report.when == "setup" and self._is_held_back(report):
-                attempt.status = None
+            elif self._excused_names and not is_subtest(report):
+                self._note_skip(attempt, report)
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         """Send the attempt."""
@@ -130,29 +130,12 @@ class Recorder:
         attempt.excuse = self._stream.ask(self._plan.key(report.nodeid), attempt.errors)
         if attempt.excuse is not None:
             excuse(report, attempt.excuse, attempt.errors[-1]["message"])
-            self._excused_names.update(_names(self._plan.current[report.nodeid]))
+            self._excused_names.update(skips.names_of(self._plan.current[report.nodeid]))
 
-    def _is_held_back(self, report: pytest.TestReport) -> bool:
-        """Tell whether a test was skipped because an excused one had failed, and so did not run.
-
-        pytest-dependency, and the "incremental" recipe of pytest's manual, name that test in the reason.
-        """
-        if not self._excused_names:
-            return False
-        skip = report.longrepr[2] if isinstance(report.longrepr, tuple) else ""
-        reason = getattr(report, "wasxfail", skip)
-        marks = self._plan.current[report.nodeid].iter_markers()
-        if any(text and text in reason for mark in marks for text in _stated_reasons(mark)):
-            return False
-        return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", reason) for name in self._excused_names)
-
-
-def _names(item: pytest.Item) -> list[str]:
-    aliases = [mark.kwargs.get("name") for mark in item.iter_markers("dependency")]
-    return [str(name) for name in (getattr(item, "originalname", item.name), *aliases) if name]
-
-
-def _stated_reasons(mark: pytest.Mark) -> list[str]:
-    if mark.name not in ("skip", "skipif", "xfail"):
-        return []
-    return [text for text in (*mark.args, mark.kwargs.get("reason")) if isinstance(text, str)]
+    def _note_skip(self, attempt: Attempt, report: pytest.TestReport) -> None:
+        if skips.is_declared(self._plan.current[report.nodeid], report):
+            return
+        attempt.self_skipped = True
+        if report.when == "setup" and skips.blames(report, self._excused_names):
+            # It did not run.
+            attempt.status = None

@@ -27,7 +27,8 @@ module FlakewardAdapter
       return failed(example, key) if example.exception
 
       status = example.execution_result.pending_message ? 'skipped' : 'passed'
-      @stream.add(attempt(key, status, microseconds(example))) unless held_back?(example)
+      more = %(,"self_skipped":#{self_skipped?(example)})
+      @stream.add(attempt(key, status, microseconds(example), more)) unless held_back?(example)
       nil
     end
 
@@ -56,11 +57,19 @@ module FlakewardAdapter
       reason
     end
 
-    # An example that is skipped because an excused one failed has not run. Only its reason can tell.
+    # Most declared skips have a reason here. One that is declared as `:skip` costs a needless rerun.
+    # @param example [RSpec::Core::Example]
+    # @return [Boolean]
+    def self_skipped?(example)
+      example.skip == true
+    end
+
+    # An example that is skipped because an excused one failed has not run. Its reason may tell.
     # @param example [RSpec::Core::Example]
     # @return [Boolean]
     def held_back?(example)
-      @excused && example.skip == true && AFTER_FAILURE.match?(Text.utf8(example.execution_result.pending_message.to_s))
+      reason = Text.utf8(example.execution_result.pending_message.to_s)
+      @excused && self_skipped?(example) && AFTER_FAILURE.match?(reason)
     end
 
     # @param key [Integer]

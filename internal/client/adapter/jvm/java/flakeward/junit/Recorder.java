@@ -52,7 +52,7 @@ final class Recorder {
     if (Skips.isCancelled(reason) || Skips.mayFollowFromFailure(node, false)) {
       leaveUnrun(node);
     } else {
-      skipAll(node, true);
+      skipAll(node, false);
       listSkippedClass(node);
     }
     stream.flush();
@@ -76,7 +76,7 @@ final class Recorder {
     } else if (Skips.mayFollowFromFailure(node, true)) {
       leaveUnrun(node);
     } else {
-      skipAll(node, false);
+      skipAll(node, true);
     }
     node.done = true;
     stream.flush();
@@ -140,17 +140,18 @@ final class Recorder {
   }
 
   /** A disabled parameterized test or factory is one skipped test, as in most reports. */
-  private void skipAll(Node node, boolean listEmpty) throws ReflectiveOperationException {
-    boolean standsForTests = listEmpty && node.children.isEmpty() && node.method() != null;
+  private void skipAll(Node node, boolean aborted) throws ReflectiveOperationException {
+    boolean standsForTests = !aborted && node.children.isEmpty() && node.method() != null;
     if (standsForTests && !node.identifier.isTest()) {
       roster.announce(node, names.of(node));
     }
     if (!node.done && (standsForTests || node.identifier.isTest())) {
-      stream.hold(attempt(node, "skipped"));
+      boolean bySelf = aborted || Skips.hasOwnSwitch(node);
+      stream.hold(attempt(node, "skipped").with("self_skipped", bySelf));
     }
     node.done = true;
     for (Node child : node.children) {
-      skipAll(child, listEmpty);
+      skipAll(child, aborted);
     }
   }
 

@@ -14,8 +14,10 @@ final class Skips {
   private static final String ORDER = "TestMethodOrder|FixMethodOrder";
   private static final String SWITCH = "(Disabled|Enabled|Ignore).*";
 
-  /** Leaves out the two that call a method of the test's class, which can see earlier results. */
-  private static final String FIXED_SWITCH = "(?!(Disabled|Enabled)If$)" + SWITCH;
+  /** These two call a method of the test's class, which can see earlier results. */
+  private static final String OWN_SWITCH = "(Disabled|Enabled)If";
+
+  private static final String FIXED_SWITCH = "(?!" + OWN_SWITCH + "$)" + SWITCH;
 
   private Skips() {}
 
@@ -34,8 +36,15 @@ final class Skips {
     if (!scope.excused) {
       return false;
     }
-    // Under JUnit's own engines, only a test in a fixed order can assume that another has passed.
+    // Under JUnit's own engines, a rerun tells for a test that is in no fixed order.
     return aborted ? !isJunit || isOrdered(node) : !isSwitchedOff(node);
+  }
+
+  /** Tells whether the test's own code decides if it runs. */
+  static boolean hasOwnSwitch(Node node) {
+    return node.source instanceof MethodSource
+        && node.inClass != null
+        && methodHas(classOf(node), node.method().getMethodName(), OWN_SWITCH);
   }
 
   /** Tells whether a method is disabled on every machine. */
