@@ -123,6 +123,10 @@ func BenchmarkOverheadGo(b *testing.B) {
 	text, json := goTest("-count=1", "./..."), goTest("-count=1", "-json", "./...")
 	b.Run("text", func(b *testing.B) { runnertest.Overhead(b, open(b), text...) })
 	b.Run("json", func(b *testing.B) { runnertest.Overhead(b, open(b), json...) })
+	// Without -count=1, go runs a package's tests only after a change, and so compiles them first.
+	b.Run("changed", func(b *testing.B) {
+		runnertest.Overhead(b, open(b), "sh", "-c", `echo "func Test_$(date +%s%N)(t *testing.T) {}" >>cart_test.go && go test ./...`)
+	})
 	// Plain go test names no test that passed. The adapter asks for -json, and -v is the least that any could ask for.
 	b.Run("floor-json", func(b *testing.B) { runnertest.Floor(b, open(b), text, json) })
 	b.Run("floor-v", func(b *testing.B) { runnertest.Floor(b, open(b), text, goTest("-count=1", "-v", "./...")) })

@@ -27,9 +27,11 @@ func Overhead(b *testing.B, p *Project, command ...string) {
 }
 
 // Floor reports the share of time that a runner adds by itself when it is made to tell of each test, as an adapter must.
+// The output is thrown away, so that no reader's time counts.
 func Floor(b *testing.B, p *Project, quiet, telling []string) {
 	p.Bare(telling...).Passes()
-	percent, _ := p.compare(b, withStopwatch(quiet), withStopwatch(telling))
+	unread := withStopwatch([]string{"sh", "-c", `exec "$@" >/dev/null`, "sh"})
+	percent, _ := p.compare(b, slices.Concat(unread, quiet), slices.Concat(unread, telling))
 	b.ReportMetric(percent, "%runner")
 }
 
