@@ -61,7 +61,7 @@ func (s *Session) request(tests, suite []verdict.Result) runner.Request {
 	return runner.Request{Tests: tests, Suite: suite, Scratch: s.scratch, NeedsReport: len(s.options.Reports) == 0}
 }
 
-// rerun returns results only from a command that ended in an orderly way, and with [ErrCrashed], to show which test failed.
+// rerun returns results only from a command that got to its end. Beside an error, they only show which tests may be its cause.
 func (s *Session) rerun(command rerunCommand) ([]verdict.Result, error) {
 	execution := s.execute(command, false)
 	discard(execution.files)
@@ -80,7 +80,7 @@ func (s *Session) rerun(command rerunCommand) ([]verdict.Result, error) {
 	case len(c.Errors) > 0 && slices.ContainsFunc(c.Results, record.EverFailed):
 		return c.Results, fmt.Errorf("%w: %s", ErrCrashed, verdict.FirstLine(c.Errors[0].Message))
 	case len(c.Errors) > 0:
-		return nil, fmt.Errorf("it had an error outside a test: %s", verdict.FirstLine(c.Errors[0].Message))
+		return c.Results, fmt.Errorf("it had an error outside a test: %s", verdict.FirstLine(c.Errors[0].Message))
 	case c.RunnerFailed && !slices.ContainsFunc(c.Results, record.EverFailed):
 		return nil, fmt.Errorf("it exited with code %d, which no failure explains", execution.Exit.Code)
 	}
