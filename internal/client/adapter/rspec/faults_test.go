@@ -141,6 +141,7 @@ func TestForgivesAnExamplesOwnFailures(t *testing.T) {
 		"stubbed globals":     `it('wobbly') { allow(File).to receive(:new); allow(Time).to receive(:now); Dir.chdir('/'); wobble }`,
 		"fork that exits":     `it('forks') { fork ? Process.wait : exit }; it('wobbly') { wobble }`,
 		"unrelated skip":      `it('wobbly') { wobble }; it('waits') { skip 'no database' }; it('old', skip: 'earlier versions') {}`,
+		"skip for a version":  `it('wobbly') { wobble }; it('new') { skip 'not supported prior to Rails 7' }`,
 		"RSpec in a child":    `it('wobbly') { wobble }; it('steady') { expect(system('rspec -e wobbly', out: File::NULL)).to be(false) }`,
 		"group in an example": `it('wobbly') { wobble }; it('steady') { RSpec.describe { it { raise } }; RSpec.world.example_groups.pop.run }`,
 	} {

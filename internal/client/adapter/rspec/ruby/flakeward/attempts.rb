@@ -3,8 +3,8 @@
 module FlakewardAdapter
   # Reports the examples that did not simply pass, and asks whether their failures are excused.
   class Attempts
-    # How a group of ordered steps says why it skips the rest.
-    AFTER_FAILURE = /\b(previous|earlier|prior|preceding)\b/i.freeze
+    # How a group of ordered steps says why it skips the rest. "Prior to Rails 7" is no such reason.
+    AFTER_FAILURE = /\A(?=.*\b(previous|earlier|prior|preceding)\b).*\b(fail|step)/im.freeze
 
     # @param stream [Stream]
     def initialize(stream)
