@@ -176,3 +176,21 @@ def test_steady():
     fault()`))
 	s.SelfSkips(t)
 }
+
+func TestASkipByAMarkThatSeesTheFailureIsChecked(t *testing.T) {
+	t.Parallel()
+	const failing = "state = []\ndef test_wobbly(): state.append(1); wobble(); state.clear()\n"
+	for name, files := range map[string]runnertest.Files{
+		"a condition in text": cart(failing + "@pytest.mark.skipif('state', reason='broken')\ndef test_steady(): fault()"),
+		"added by a hook": together(cart(failing+"def test_steady(): fault()"), conftest(`def pytest_runtest_makereport(item, call):
+    if call.excinfo and call.when == "call": item.parent.add_marker(pytest.mark.skip(reason="broken"))`)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := flaking(t, files)
+			p.Run("pytest").IsForgiven()
+			p.Setenv("BREAK=1")
+			p.Run("pytest").Fails("1 failure not quarantined", "real fault")
+		})
+	}
+}

@@ -26,12 +26,15 @@ class Recorder:
         # Most tests pass every phase. Their reports only wait here, and never become an Attempt.
         self._passed: defaultdict[str, list[pytest.TestReport]] = defaultdict(list)
         self._excused_names: set[str] = set()
+        # As collected, since a hook can add one after a failure.
+        self._skip_marks: dict[pytest.Item, list[pytest.Mark]] = {}
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """Plan the tests that no filter has taken out."""
         with self._stream:
             self._plan.add(session.items)
+            self._skip_marks = {item: skips.fixed_marks(item) for item in session.items}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_teardown(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
@@ -133,7 +136,8 @@ class Recorder:
             self._excused_names.update(skips.names_of(self._plan.current[report.nodeid]))
 
     def _note_skip(self, attempt: Attempt, report: pytest.TestReport) -> None:
-        if skips.is_declared(self._plan.current[report.nodeid], report):
+        item = self._plan.current[report.nodeid]
+        if skips.is_declared(item, self._skip_marks.get(item, []), report):
             return
         attempt.self_skipped = True
         if report.when == "setup" and skips.blames(report, self._excused_names):

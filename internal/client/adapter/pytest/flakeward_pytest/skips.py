@@ -13,15 +13,21 @@ def reason_of(report: pytest.TestReport) -> str:
     return str(getattr(report, "wasxfail", skip))
 
 
-def is_declared(item: pytest.Item, report: pytest.TestReport) -> bool:
-    """Tell whether a mark or a decorator decided it, and not code that can see how other tests did."""
+def fixed_marks(item: pytest.Item) -> list[pytest.Mark]:
+    """Return the marks that can skip the test, except where a condition in text is evaluated as the test starts."""
+    marks = (mark for mark in item.iter_markers() if mark.name in ("skip", "skipif", "xfail"))
+    return [mark for mark in marks if mark.name == "skip" or not any(isinstance(arg, str) for arg in mark.args)]
+
+
+def is_declared(item: pytest.Item, marks: list[pytest.Mark], report: pytest.TestReport) -> bool:
+    """Tell whether one of the marks or a decorator decided it, and not code that can see how other tests did."""
     owners = (getattr(item, "obj", None), getattr(item, "cls", None))
-    if item.get_closest_marker("skip") or any(getattr(owner, "__unittest_skip__", False) for owner in owners):
+    names = {mark.name for mark in marks}
+    if "skip" in names or any(getattr(owner, "__unittest_skip__", False) for owner in owners):
         return True
-    marks = [mark for mark in item.iter_markers() if mark.name in ("skipif", "xfail")]
-    if report.when == "call" and hasattr(report, "wasxfail") and any(mark.name == "xfail" for mark in marks):
+    if report.when == "call" and hasattr(report, "wasxfail") and "xfail" in names:
         return True
-    stated = (text for mark in marks for text in (*mark.args, mark.kwargs.get("reason")))
+    stated = (mark.kwargs.get("reason") for mark in marks)
     return any(isinstance(text, str) and text and text in reason_of(report) for text in stated)
 
 
