@@ -158,10 +158,20 @@ func TestSelfSkips(t *testing.T) {
 	maps.Copy(s.Files, cart(`state = nil
 		it('wobbly') { state = :failed; wobble; state = :passed }
 		xit('later') {}
+		it('off', :skip) {}
 		it('known') { pending; raise }
 		it('steady') do
 			skip if { 'after a failure' => state == :failed, 'without a pass' => state != :passed, 'always' => true }[ENV['SKIP']]
 			fault
 		end`))
 	s.SelfSkips(t)
+}
+
+func TestASkipThatAHookMarksIsChecked(t *testing.T) {
+	t.Parallel()
+	p := flaking(t, cart(`after { |done| self.class.examples.each { |other| other.metadata[:skip] = 'halted' unless other == done } if done.exception }
+		it('wobbly') { wobble }; it('steady') { fault }`))
+	p.Run("rspec").IsForgiven()
+	p.Setenv("BREAK=1")
+	p.Run("rspec").Fails(uncovered, "real fault")
 }

@@ -7,8 +7,10 @@ module FlakewardAdapter
     AFTER_FAILURE = /\A(?=.*\b(previous|earlier|prior|preceding)\b).*\b(fail|step)/im.freeze
 
     # @param stream [Stream]
-    def initialize(stream)
+    # @param declared_skips [Array<RSpec::Core::Example>]
+    def initialize(stream, declared_skips)
       @stream = stream
+      @declared_skips = declared_skips.each_with_object({}.compare_by_identity) { |example, all| all[example] = true }
       @blamed = nil
       @excused = false
     end
@@ -57,11 +59,10 @@ module FlakewardAdapter
       reason
     end
 
-    # Most declared skips have a reason here. One that is declared as `:skip` costs a needless rerun.
     # @param example [RSpec::Core::Example]
     # @return [Boolean]
     def self_skipped?(example)
-      example.skip == true
+      example.skipped? && !@declared_skips.key?(example)
     end
 
     # An example that is skipped because an excused one failed has not run. Its reason may tell.

@@ -16,6 +16,7 @@ module FlakewardAdapter
       @stream = stream
       @reporter = reporter
       @plan = Plan.new(stream)
+      @declared_skips = []
       @passed_keys = []
       @passed_results = []
       @told_error = false
@@ -23,14 +24,16 @@ module FlakewardAdapter
 
     # @return [void]
     def plan
-      files = RSpec.world.all_example_groups.group_by { |group| FlakewardAdapter.file(group) }
-      files.each_value { |groups| @plan.add(groups) }
+      groups = RSpec.world.all_example_groups
+      groups.group_by { |group| FlakewardAdapter.file(group) }.each_value { |of_file| @plan.add(of_file) }
+      # A hook can mark examples in the same way after a failure.
+      @declared_skips = groups.flat_map(&:examples).select { |example| example.metadata.fetch(:skip, nil) }
       @stream.flush
     end
 
     # @return [Attempts]
     def attempts
-      @attempts ||= Attempts.new(@stream)
+      @attempts ||= Attempts.new(@stream, @declared_skips)
     end
 
     # Reports an example's attempts.
