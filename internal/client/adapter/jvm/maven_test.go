@@ -204,6 +204,21 @@ func TestARerunLeavesOtherModulesCoverageAndReportsAlone(t *testing.T) {
 	assert.Contains(t, p.Read("core/target/surefire-reports/TEST-core.CartTest.xml"), "queue was slow")
 }
 
+// With these settings Surefire looks for tests in Maven's own JVM, before it forks.
+func TestARerunWithSeveralForks(t *testing.T) {
+	t.Parallel()
+	for name, forks := range map[string]string{"at once": "<forkCount>2</forkCount>", "in turn": "<reuseForks>false</reuseForks>"} {
+		t.Run(name, func(t *testing.T) {
+			p := openMaven(t, module{name: "shop", copies: cart, surefire: forks, tests: map[string]string{"OtherTest": test + "void passes() {}"}})
+			p.JudgeBy(verdict.RuleSet{DefaultRetries: 1})
+			p.Setenv("ONCE="+filepath.Join(p.Root, "once"), "LOG="+filepath.Join(p.Root, "log"))
+			got := p.Run("mvn", "-B", "test").Passes().Omits("gave up")
+			assert.Equal(t, verdict.Flaky, got.Result(wobbly("shop")).Outcome())
+			assert.ElementsMatch(t, []string{"wobbly", "steady", "wobbly"}, strings.Fields(p.Read("log")))
+		})
+	}
+}
+
 func TestJUnit4sProviderIsJudgedFromItsReport(t *testing.T) {
 	t.Parallel()
 	old := module{name: "old", properties: junit5, dependencies: dependency("junit", "junit", "4.13.2"), tests: map[string]string{

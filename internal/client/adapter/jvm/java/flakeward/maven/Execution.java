@@ -47,8 +47,7 @@ final class Execution {
     // Maven's own classes do not see the agent's when the Maven wrapper has loaded them.
     Class<?> agent = ClassLoader.getSystemClassLoader().loadClass("flakeward.agent.Agent");
     attachToForks(agent.getMethod("file", String.class).invoke(null, "agent.jar"));
-    // In a rerun this also keeps Surefire from starting a fork for each class.
-    if (settings.isRerun() || staysInProcess()) {
+    if (staysInProcess()) {
       inProcess =
           (Closeable) agent.getMethod("attachToThread", File.class).invoke(null, settings.file());
     }
