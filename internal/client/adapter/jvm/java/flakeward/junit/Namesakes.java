@@ -3,8 +3,10 @@ package flakeward.junit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
@@ -21,6 +23,9 @@ final class Namesakes {
 
   /** The tests that have each name with no number. There are more than one if it runs again. */
   private final Map<String, List<Node>> holders = new HashMap<>();
+
+  /** The ids of the tests that have taken their name from another. */
+  private final Set<String> successors = new HashSet<>();
 
   private final Map<String, Place> numbered = new HashMap<>();
 
@@ -55,12 +60,24 @@ final class Namesakes {
     if (!holding.isEmpty() && test.place().isBefore(holding.get(0).place())) {
       displaced = new ArrayList<>(holding);
       holding.clear();
+      successors.add(test.id);
       for (Node other : displaced) {
         number(other);
       }
     }
     holding.add(test);
     return displaced;
+  }
+
+  /**
+   * Returns the number to announce, or null to leave the counting to Flakeward. That gives a name
+   * to the first test to be announced with it, so a successor has to claim it.
+   */
+  Integer numberOf(Node test) {
+    if (test.namesake == null && successors.contains(test.id)) {
+      return 1;
+    }
+    return test.namesake;
   }
 
   /** Notes what a filter took out of the plan. */

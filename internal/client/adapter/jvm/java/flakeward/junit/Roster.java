@@ -67,7 +67,7 @@ final class Roster {
     for (Node displaced : namesakes.admit(node)) {
       tell(displaced, displaced.namesake);
     }
-    tell(node, node.namesake);
+    tell(node, namesakes.numberOf(node));
   }
 
   /** Notes that a container was skipped, or did not get to its end. */
@@ -86,7 +86,7 @@ final class Roster {
     if (reason == null && node.late && node.name != null && node.namesake == null) {
       tell(node, node.place().number());
       reason = stream.ask(question);
-      tell(node, null);
+      tell(node, namesakes.numberOf(node));
     }
     return reason;
   }
