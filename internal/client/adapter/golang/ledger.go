@@ -144,8 +144,7 @@ func (l *ledger) report() {
 		case a.failed():
 			l.send(a, adapter.Event{Status: verdict.StatusPassed})
 		default:
-			// The proof has shown whether a subtest skips without the excused test.
-			l.send(a, adapter.Event{Status: a.status, SelfSkipped: afterExcuse && a.status == verdict.StatusSkipped && a.parent == nil})
+			l.send(a, adapter.Event{Status: a.status, SelfSkipped: a.status == verdict.StatusSkipped && l.isInDoubt(a, afterExcuse)})
 		}
 		if a.failed() {
 			l.channel.leaveTrace(l.first.name, a.name)
@@ -153,6 +152,18 @@ func (l *ledger) report() {
 	}
 	// An error comes back when the channel is closed.
 	_ = l.channel.events.Flush()
+}
+
+// isInDoubt reports whether a skip may have followed an excused failure, as a parallel test's may wherever it started.
+// A rerun could tell no more than the proof about one within a failed test, which would run again as a whole.
+func (l *ledger) isInDoubt(a *attempt, afterExcuse bool) bool {
+	for t := a.testRun; t != nil; t = t.parent {
+		if l.byID[t.testID].failed() {
+			return false
+		}
+		afterExcuse = afterExcuse || t.parallel
+	}
+	return afterExcuse
 }
 
 func (l *ledger) send(a *attempt, e adapter.Event) {

@@ -40,9 +40,9 @@ type testID struct {
 type testRun struct {
 	testID
 	// number counts the package's tests from 0, and is the same in all of a test's executions.
-	number              int
-	parent, lastChild   *testRun
-	paused, childFailed bool
+	number                        int
+	parent, lastChild             *testRun
+	parallel, paused, childFailed bool
 	// status is empty until the test ends.
 	status  verdict.Status
 	seconds float64
@@ -80,7 +80,7 @@ func (p *packageRun) take(e gotest.Event) *testRun {
 			t.late.Add(e)
 		}
 	case "pause", "cont":
-		t.paused = e.Action == "pause"
+		t.parallel, t.paused = true, e.Action == "pause"
 	case "attr":
 		if t.properties == nil {
 			t.properties = map[string]string{}

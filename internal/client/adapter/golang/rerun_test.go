@@ -96,3 +96,32 @@ func TestSteady(t *testing.T) {
 }`)
 	s.SelfSkips(t)
 }
+
+func TestSelfSkipsOfSubtestsAndOfParallelTests(t *testing.T) {
+	const skips = `if state != "" { t.Skip() }; check(t)`
+	const fails = "\nfunc TestWobbly(t *testing.T) { state = \"failed\"; wobble(t) }\n"
+	t.Parallel()
+	for name, code := range map[string]string{
+		"subtest":  fails + `func TestSteady(t *testing.T) { t.Run("total", func(t *testing.T) { ` + skips + ` }) }`,
+		"parallel": `func TestSteady(t *testing.T) { t.Parallel(); ` + skips + ` }` + fails,
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := flaking(t, shop(), runnertest.Files{"cart/cart_test.go": source("var state string\n" + code)})
+			p.Run(goTest("./...")...).IsForgiven()
+			p.Setenv("BREAK=1")
+			p.Run(goTest("./...")...).Fails("1 failure not quarantined", "total is wrong")
+		})
+	}
+}
+
+func TestHonestSkipsOfSubtestsStayGreen(t *testing.T) {
+	p := flaking(t, shop(), more(`func TestOwn(t *testing.T) { t.Error("queue was slow"); t.Run("slow", skip) }
+func TestRows(t *testing.T) { if t.Run("wobbly", wobble) { t.Run("slow", skip) } }
+func TestOther(t *testing.T) { t.Run("slow", skip) }
+func skip(t *testing.T) { t.Skip() }`))
+	p.Quarantine(wobbly, "shop/cart › TestOwn", "shop/cart › TestRows/wobbly")
+	got := p.Run(goTest("./...")...).IsForgiven()
+	for _, parent := range []string{"TestOwn", "TestRows", "TestOther"} {
+		assert.Equal(t, verdict.Skipped, got.Result("shop/cart › "+parent+"/slow").Outcome())
+	}
+}
