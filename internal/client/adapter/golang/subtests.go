@@ -13,17 +13,31 @@ import (
 // stoppedBeforeSubtests reports whether a failed test has subtests in its source that it did not get to.
 func (s *source) stoppedBeforeSubtests(t *testRun) bool {
 	bodies, byName := s.bodiesOf(t)
-	if t.lastChild == nil && byName && slices.ContainsFunc(bodies, func(body ast.Node) bool { return s.startsSubtestsFrom(body, 0) }) {
+	if t.lastChild == nil && byName && slices.ContainsFunc(bodies, s.startsSubtests) {
 		return true
 	}
 	return slices.ContainsFunc(s.explain(cmp.Or(t.late, &t.output).Output()).Entries, func(entry gotest.Entry) bool {
-		function := innermostFunction(s.around(entry))
-		if entry.Kind == gotest.Log || function == nil || s.followsFromSubtest(entry) {
+		around := s.around(entry)
+		function := innermostFunction(around)
+		switch {
+		case entry.Kind == gotest.Log, function == nil, s.followsFromSubtest(entry), isCleanup(function, around):
 			return false
+		case !slices.Contains(bodies, function) && s.isAbove(t, function):
+			// If a subtest's own function calls t.Helper, Go gives the line that started it.
+			return slices.ContainsFunc(bodies, s.startsSubtests)
 		}
 		return s.startsSubtestsFrom(function, entry.Line) ||
 			slices.ContainsFunc(bodies, func(body ast.Node) bool { return s.startsSubtestsAfterCalling(body, function) })
 	})
+}
+
+// isAbove reports whether a function may be that of a test around this one.
+func (s *source) isAbove(t *testRun, function ast.Node) bool {
+	if t.parent == nil {
+		return false
+	}
+	bodies, _ := s.bodiesOf(t.parent)
+	return slices.Contains(bodies, function) || s.isAbove(t.parent, function)
 }
 
 // bodiesOf returns the functions that a test may be. Unless its name leads to them, they are those of all its
@@ -109,10 +123,15 @@ func (s *source) mayStartSubtest(node ast.Node) bool {
 	})
 }
 
+func (s *source) startsSubtests(code ast.Node) bool { return s.startsSubtestsFrom(code, 0) }
+
 // startsSubtestsFrom reports whether a function starts a subtest after a line. A helper that is called on the line
-// counts too, since t.Helper puts its failures there.
+// counts too, since t.Helper puts its failures there, and so does all of a loop around it, which may have had turns left.
 func (s *source) startsSubtestsFrom(function ast.Node, line int) bool {
 	return contains(function, func(node ast.Node) bool {
+		if body := loopBody(node); body != nil && s.line(body.Pos()) <= line && line <= s.line(body.End()) {
+			return s.startsSubtests(body)
+		}
 		if s.mayStartSubtest(node) {
 			return s.line(node.Pos()) > line
 		}
@@ -128,8 +147,11 @@ func (s *source) startsSubtestsAfterCalling(test, helper ast.Node) (found bool) 
 		if isCall && s.leadsTo(call, func(other ast.Node) bool { return other == helper }, map[ast.Node]bool{}) {
 			found = found || s.startsSubtestsFrom(test, s.line(call.End()))
 		}
-		_, isClosure := node.(*ast.FuncLit)
-		return !isClosure || node == test
+		switch node.(type) {
+		case *ast.FuncLit, *ast.DeferStmt:
+			return node == test
+		}
+		return true
 	})
 	return found
 }
@@ -146,6 +168,25 @@ func (s *source) leadsTo(call *ast.CallExpr, wanted func(ast.Node) bool, seen ma
 			return wanted(node) || isCall && s.leadsTo(inner, wanted, seen)
 		})
 	})
+}
+
+// isCleanup reports whether a function is handed to t.Cleanup, which runs it after all subtests.
+func isCleanup(function ast.Node, around []ast.Node) bool {
+	return slices.ContainsFunc(around, func(node ast.Node) bool {
+		call, isCall := node.(*ast.CallExpr)
+		_, name := method(node)
+		return isCall && name == "Cleanup" && len(call.Args) == 1 && call.Args[0] == function
+	})
+}
+
+func loopBody(node ast.Node) *ast.BlockStmt {
+	switch loop := node.(type) {
+	case *ast.ForStmt:
+		return loop.Body
+	case *ast.RangeStmt:
+		return loop.Body
+	}
+	return nil
 }
 
 func innermostFunction(around []ast.Node) ast.Node {

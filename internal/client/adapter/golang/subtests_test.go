@@ -30,6 +30,11 @@ func (server) Run(port int) {}
 func each(t *testing.T, body func(*testing.T)) { body(t) }
 func runner(t *testing.T) func(string) { return func(name string) { t.Run(name, pass) } }
 func migrated(t *testing.T) server { t.Run("migrate", pass); return server{} }
+func database(t *testing.T) {
+	t.Cleanup(func() { t.Error("queue was slow") })
+}
+func helped(t *testing.T) { t.Helper(); t.Fatal("queue was slow") }
+func runRow(t *testing.T, name string) { t.Helper(); t.Run(name, helped) }
 var steps = map[string]func(*testing.T){"cases": cases}
 `
 
@@ -77,11 +82,14 @@ func TestParentThatFailsBeforeItsHelpersSubtests(t *testing.T) {
 		"TestHalfWay":      `t.Run("first", pass); t.Fatal("queue was slow"); cases(t)`,
 		"TestInAHelper":    `t.Run("first", pass); wobble(t); t.Run("total", pass)`,
 		"TestInItsSetUp":   `t.Run("first", pass); setUpCases(t)`,
+		"TestInALoop":      `for range 2 {; t.Run("row", pass); t.Fatal("queue was slow"); }`,
+		"TestLoopsHelper":  `for true {; cases(t); wobble(t); }`,
 		"TestNested/inner": `t.Run("inner", func(t *testing.T) {; t.Fatal("queue was slow"); cases(t); })`,
 
 		"TestNestedHelper/a_b":        `t.Run("a b", func(t *testing.T) {; wobble(t); cases(t); })`,
 		"TestNestedRow/TestNestedRow": `t.Run(t.Name(), func(t *testing.T) {; wobble(t); cases(t); })`,
 		"TestRenamed/inner":           `t.Run("inner", func(tt *testing.T) {; tt.FailNow(); tt.Run("total", pass); })`,
+		"TestHelped/TestHelped":       `t.Run(t.Name(), setUpCases)`,
 
 		"TestOtherModule": `wobble(t); kit.Cases(t)`,
 		"TestItsMethod":   `h := kit.New(t); wobble(t); h.Run(80)`,
@@ -96,11 +104,16 @@ func TestParentThatFailsBeforeItsHelpersSubtests(t *testing.T) {
 		"TestAfterThem":     `cases(t); wobble(t)`,
 		"TestGoesOn":        `t.Error("queue was slow"); cases(t)`,
 		"TestNamesake":      `wobble(t); server{}.Run(80)`,
+		"TestAfterALoop":    `for range 2 {; cases(t); }; wobble(t)`,
+		"TestAfterDefer":    `defer wobble(t); cases(t)`,
+		"TestAfterCleanup":  `database(t); cases(t)`,
 		"TestInSubtestsToo": `t.Run("first", func(t *testing.T) { if false { wobble(t) } }); cases(t); wobble(t)`,
 
 		"TestAfterValues":           `run := kit.Cases; run(t); wobble(t); kit.Check(t, true)`,
 		"TestAfterPlain":            `rows := []struct{ check func(*testing.T) }{{pass}}; wobble(t); for _, row := range rows { row.check(t) }`,
 		"TestAfterResult":           `db := migrated(t); ok := t.Run("first", cases); wobble(t); db.Run(80); kit.Check(t, ok)`,
+		"TestAfterHelped/leaf":      `for range 1 {; t.Run("leaf", helped); }; t.Run("other", pass)`,
+		"TestAfterRunRow/leaf":      `runRow(t, "leaf")`,
 		"TestAfterOne/leaf":         `t.Run("leaf", wobble); t.Run("tree", cases)`,
 		"TestAfterRow/TestAfterRow": `t.Run(t.Name(), wobble); t.Run(t.Name()+"2", cases)`,
 	}
