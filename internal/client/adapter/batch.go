@@ -35,7 +35,7 @@ func (s *session) noteTests(e Event) {
 		if last := len(one.Suites) - 1; last >= 0 {
 			one.Suites[last] = titled("suites", one.Suites[last])
 		}
-		s.note(one)
+		s.plan(one)
 	}
 }
 

@@ -141,6 +141,13 @@ func TestNamesakesInOneFileAreNumberedByTheirIDs(t *testing.T) {
 	assert.Equal(t, []string{"pays", "pays #2", "pays #3", "pays", "pays #3", "pays #4"}, names)
 }
 
+func TestATestKeepsItsNameWhenAnotherProcessRetriesIt(t *testing.T) {
+	got := speak(t, `fails total; open retry main
+		say '{"type": "test", "key": "total", "id": "total", "class": "shop", "name": "total", "namesake": 7, "file": "'"$PWD"'/shop.py"}'
+		say '{"type": "attempt", "key": "total", "status": "passed"}'; stream=$FLAKEWARD_ADAPTER/main; end 0`).Run("sh", "runner").Passes()
+	assert.Equal(t, map[string]verdict.Outcome{"shop › total": verdict.Flaky}, got.Outcomes())
+}
+
 func TestASelfSkipThatCannotBeCheckedDidNotRun(t *testing.T) {
 	const skips = `plan steady; say '{"type": "attempt", "key": "steady", "status": "skipped", "self_skipped": true}'; `
 	const inRerun = `[ -f "$FLAKEWARD_ADAPTER/select.json" ] && `

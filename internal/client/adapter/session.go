@@ -31,7 +31,8 @@ type session struct {
 
 // test holds a test's facts apart from its attempts, which another process may tell first.
 type test struct {
-	facts Event
+	facts     Event
+	plannedBy string
 	// identity is the test as its runner's report has it.
 	identity                       verdict.Result
 	attempts                       []Event
@@ -56,8 +57,6 @@ func (s *session) testWith(key string) *test {
 
 func (s *session) note(e Event) {
 	switch e.Type {
-	case "test":
-		s.plan(e)
 	case "tests":
 		s.noteTests(e)
 	case "passes":
@@ -76,6 +75,14 @@ func (s *session) note(e Event) {
 		s.describe(e.Run)
 	case "fault":
 		s.fault = cmp.Or(s.fault, e.Message, "it gave no reason")
+	}
+}
+
+// planFrom leaves a test its name once it has run, if another process runs it again. That may see only some of its namesakes.
+func (s *session) planFrom(stream string, facts Event) {
+	if t := s.testWith(facts.Key); len(t.attempts) == 0 || t.plannedBy == "" || t.plannedBy == stream {
+		t.plannedBy = stream
+		s.plan(facts)
 	}
 }
 

@@ -53,6 +53,18 @@ func TestNamesakesInOneFileHaveTheirOwnRulesAndReruns(t *testing.T) {
 	}
 }
 
+func TestOnlyDoesNotGiveATestItsNamesakesQuarantine(t *testing.T) {
+	t.Parallel()
+	for runner, s := range withCart(`it('wobbly', () => {}); it.only('wobbly', () => { wobble(); });`) {
+		t.Run(runner, func(t *testing.T) {
+			t.Parallel()
+			p := s.Open(t)
+			p.Setenv("FLAKE=1")
+			assert.Equal(t, verdict.Failed, p.Run(s.Command...).Fails("1 failure not quarantined").Result(s.Wobbly+" #2").Outcome())
+		})
+	}
+}
+
 func TestNodeTestNumbersNamesakesAsTheyAreDeclared(t *testing.T) {
 	onEachNode(t, func(t *testing.T, s runnertest.Suite) {
 		p := s.Open(t)

@@ -159,12 +159,21 @@ func TestSelfSkips(t *testing.T) {
 		it('wobbly') { state = :failed; wobble; state = :passed }
 		xit('later') {}
 		it('off', :skip) {}
-		it('known') { pending; raise }
+		it('known', :pending) { raise }
 		it('steady') do
 			skip if { 'after a failure' => state == :failed, 'without a pass' => state != :passed, 'always' => true }[ENV['SKIP']]
 			fault
 		end`))
 	s.SelfSkips(t)
+}
+
+func TestAnExampleThatTurnsPendingAfterAFailureIsChecked(t *testing.T) {
+	t.Parallel()
+	p := flaking(t, cart(`failed = false
+		it('wobbly') { failed = true; wobble; failed = false }
+		it('steady') { pending if failed; fault }`))
+	p.Setenv("BREAK=1")
+	p.Run("rspec").Fails(uncovered, "real fault")
 }
 
 func TestASkipThatAHookMarksIsChecked(t *testing.T) {

@@ -65,8 +65,11 @@ class Recorder {
       this.#sendPasses();
       this.stream.flush();
     });
+    // By the start, a `.only` has taken out the namesakes that a test is numbered after.
+    const isNarrowed = root.hasOnly();
+    if (isNarrowed) this.#ids.addAll(root);
     this.#on('start', () => {
-      this.#ids.addAll(root);
+      if (!isNarrowed) this.#ids.addAll(root);
       if (selection) keepOnly(root, selection, this.#ids);
       this.#planAll(root);
       this.stream.flush();

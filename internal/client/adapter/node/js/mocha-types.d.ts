@@ -40,6 +40,7 @@ export interface Suite {
   parent?: Suite;
   tests: Test[];
   suites: Suite[];
+  hasOnly(): boolean;
   fullTitle(): string;
   titlePath(): string[];
 }

@@ -62,7 +62,7 @@ module FlakewardAdapter
     # @param example [RSpec::Core::Example]
     # @return [Boolean]
     def self_skipped?(example)
-      example.skipped? && !@declared_skips.key?(example)
+      !example.execution_result.pending_message.nil? && !@declared_skips.key?(example)
     end
 
     # An example that is skipped because an excused one failed has not run. Its reason may tell.

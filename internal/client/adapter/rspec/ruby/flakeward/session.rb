@@ -27,7 +27,9 @@ module FlakewardAdapter
       groups = RSpec.world.all_example_groups
       groups.group_by { |group| FlakewardAdapter.file(group) }.each_value { |of_file| @plan.add(of_file) }
       # A hook can mark examples in the same way after a failure.
-      @declared_skips = groups.flat_map(&:examples).select { |example| example.metadata.fetch(:skip, nil) }
+      @declared_skips = groups.flat_map(&:examples).select do |example|
+        example.metadata.fetch(:skip, nil) || example.metadata.fetch(:pending, nil)
+      end
       @stream.flush
     end
 
