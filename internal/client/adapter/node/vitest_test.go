@@ -113,7 +113,12 @@ func TestVitestCoverage(t *testing.T) {
 
 func TestVitestBailsOnlyAtAFailureThatCounts(t *testing.T) {
 	t.Parallel()
-	for _, pool := range []string{"forks", "threads", "vmForks", "vmThreads"} {
+	pools := []string{"forks", "threads", "vmForks"}
+	// Even with no adapter, Vitest 2.0's vmThreads often crash Node 20 with a segmentation fault.
+	if runnertest.Age() == "newest" {
+		pools = append(pools, "vmThreads")
+	}
+	for _, pool := range pools {
 		t.Run(pool, func(t *testing.T) {
 			t.Parallel()
 			p := vitestSuite("", runnertest.Files{"a.test.js": vitestHelpers + `
