@@ -20,7 +20,7 @@ type Batch struct {
 }
 
 // noteTests takes a "tests" event as a "test" event for each title.
-func (s *session) noteTests(e Event) {
+func (s *session) noteTests(stream string, e Event) {
 	for i, title := range e.Titles {
 		titled := func(field, start string) string {
 			if slices.Contains(e.Titled, field) {
@@ -35,17 +35,17 @@ func (s *session) noteTests(e Event) {
 		if last := len(one.Suites) - 1; last >= 0 {
 			one.Suites[last] = titled("suites", one.Suites[last])
 		}
-		s.plan(one)
+		s.note(stream, one)
 	}
 }
 
 // notePasses takes a "passes" event as a passed attempt for each number.
-func (s *session) notePasses(e Event) {
+func (s *session) notePasses(stream string, e Event) {
 	if len(e.Numbers) != len(e.Microseconds) {
 		s.lose(errors.New("its passes and their durations differ in number"))
 		return
 	}
 	for i, number := range e.Numbers {
-		s.note(Event{Type: "attempt", Key: e.Key + strconv.Itoa(number), Status: verdict.StatusPassed, DurationMS: e.Microseconds[i] / 1000})
+		s.note(stream, Event{Type: "attempt", Key: e.Key + strconv.Itoa(number), Status: verdict.StatusPassed, DurationMS: e.Microseconds[i] / 1000})
 	}
 }

@@ -194,10 +194,8 @@ func (x *Exchange) take(s *stream, text []byte) {
 		x.answer(s, s.session.ask(e))
 	case e.Type == "end":
 		s.session.ended = s.session.ended || s.session == x.sessions[s.name]
-	case e.Type == "test":
-		s.session.planFrom(s.name, e)
 	default:
-		s.session.note(e)
+		s.session.note(s.name, e)
 	}
 }
 

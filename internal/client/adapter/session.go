@@ -55,12 +55,14 @@ func (s *session) testWith(key string) *test {
 	return s.tests[key]
 }
 
-func (s *session) note(e Event) {
+func (s *session) note(stream string, e Event) {
 	switch e.Type {
+	case "test":
+		s.plan(stream, e)
 	case "tests":
-		s.noteTests(e)
+		s.noteTests(stream, e)
 	case "passes":
-		s.notePasses(e)
+		s.notePasses(stream, e)
 	case "attempt":
 		kept := verdict.Attempt{Status: e.Status, Attachments: e.Attachments}
 		s.outputs.KeepText(&kept, e.Output)
@@ -78,16 +80,13 @@ func (s *session) note(e Event) {
 	}
 }
 
-// planFrom leaves a test its name once it has run, if another process runs it again. That may see only some of its namesakes.
-func (s *session) planFrom(stream string, facts Event) {
-	if t := s.testWith(facts.Key); len(t.attempts) == 0 || t.plannedBy == "" || t.plannedBy == stream {
-		t.plannedBy = stream
-		s.plan(facts)
-	}
-}
-
-func (s *session) plan(facts Event) {
+// plan leaves a test its name once it has run, if another process runs it again. That may see only some of its namesakes.
+func (s *session) plan(stream string, facts Event) {
 	t := s.testWith(facts.Key)
+	if len(t.attempts) > 0 && t.plannedBy != "" && t.plannedBy != stream {
+		return
+	}
+	t.plannedBy = stream
 	t.facts, t.identity = facts, junit.Identity(s.runner, facts.Suites, facts.Class, facts.Name, facts.File)
 	if facts.Namesake == 0 && facts.Result == nil {
 		t.facts.Namesake = s.namesakes.number(facts.File, verdict.CleanText(t.identity.Test), facts.ID)
