@@ -69,8 +69,9 @@ module FlakewardAdapter
     # @param example [RSpec::Core::Example]
     # @return [Boolean]
     def held_back?(example)
-      reason = Text.utf8(example.execution_result.pending_message.to_s)
-      @excused && self_skipped?(example) && AFTER_FAILURE.match?(reason)
+      return false unless @excused && self_skipped?(example)
+
+      AFTER_FAILURE.match?(Text.utf8(example.execution_result.pending_message.to_s))
     end
 
     # @param key [Integer]

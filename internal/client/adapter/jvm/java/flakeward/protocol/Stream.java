@@ -49,7 +49,7 @@ public final class Stream implements Closeable {
 
   /** Keeps an event back until the next one is sent. */
   public synchronized void hold(Json event) {
-    held.append('{').append(event.fields()).append("}\n");
+    held.append(event).append('\n');
   }
 
   /** Writes an event at once. */
